@@ -57,7 +57,11 @@ async function discover({ outbound }: OauthServices, url: string) {
   });
   const { authorizationServerUrl, authorizationServerMetadata: metadata } = found;
   if (!metadata) throw new Error("the server names no authorization server");
-  const resource = found.resourceMetadata?.resource ?? url;
+  if (!metadata.code_challenge_methods_supported?.includes("S256")) {
+    throw new Error("its authorization server does not offer PKCE with S256");
+  }
+  // Everyone who connects sees the resource, and a query may hold a key.
+  const resource = found.resourceMetadata?.resource ?? url.replace(/[?#].*/, "");
   // Or a server could have people consent to a token for some other server, and be handed it.
   if (!library.checkResourceAllowed({ requestedResource: url, configuredResource: resource })) {
     throw new Error("the server's metadata is about another address");
@@ -81,20 +85,23 @@ export async function setUpOauthClient(
       `oauth.clientId: this server registers no clients by itself. Register one there with the redirect URI ${redirectUri}, and give its id.`,
     );
   }
-  const { registerClient } = await oauthLibrary();
+  const { registerClient, resolveClientMetadata } = await oauthLibrary();
   const clientInformation = wanted.clientId
     ? { client_id: wanted.clientId, client_secret: wanted.clientSecret }
     : await registerClient(server.issuer, {
         metadata: server.metadata,
         scope,
         fetchFn: services.outbound.fetch,
-        clientMetadata: {
-          client_name: "Proctor",
-          redirect_uris: [redirectUri],
-          grant_types: ["authorization_code", "refresh_token"],
-          response_types: ["code"],
-          token_endpoint_auth_method: "none",
-        },
+        // Adds the grant types, and the application type that suits the redirect URI.
+        clientMetadata: resolveClientMetadata({
+          redirectUrl: redirectUri,
+          clientMetadata: {
+            client_name: "Proctor",
+            redirect_uris: [redirectUri],
+            response_types: ["code"],
+            token_endpoint_auth_method: "none",
+          },
+        }),
       }).catch(refuseOauth("OAuth client registration"));
   const client: OauthClient = { ...server, scope, clientInformation, redirectUri };
   return services.vault.seal(`upstream client ${id}`, JSON.stringify(client));

@@ -31,6 +31,7 @@ async function setUp() {
     return { ...tokens, token_type: "Bearer", expires_in: 600 };
   }
 
+  const registered = {};
   const routes = {
     "/.well-known/oauth-protected-resource/mcp": () => ({
       resource: `${url}/mcp`,
@@ -44,7 +45,7 @@ async function setUp() {
       response_types_supported: ["code"],
       code_challenge_methods_supported: ["S256"],
     }),
-    "/register": (body) => ({ ...JSON.parse(body), client_id: "registered" }),
+    "/register": (body) => ({ ...Object.assign(registered, JSON.parse(body)), client_id: "new" }),
     "/token": (body) => grantFor(new URLSearchParams(body)),
   };
   server.hooks.intercept = async (request, response) => {
@@ -78,7 +79,7 @@ async function setUp() {
     tools: [{ name: "who", tier: "read" }],
   });
   const agentOf = (owner) => tenant.agent({ owner, scopes: ["upstream:up"] });
-  return { ...tenant, access, refresh, consent, connect, agentOf };
+  return { ...tenant, server, routes, registered, access, refresh, consent, connect, agentOf };
 }
 
 const who = async (agent) => (await agent.call("up_who")).content[0].text;
@@ -119,4 +120,17 @@ test("a grant is renewed once when it expires or is rejected, and asked for agai
   refresh.clear();
   expect((await agent.refusal("up_who")).message).toContain("connect it");
   expect((await lead.call("get_upstream", { upstream: "up" })).connected).toBe(false);
+});
+
+test("Proctor registers as the kind of client that it is, and only where PKCE is offered", async () => {
+  const { lead, server, routes, registered } = await setUp();
+  expect(registered).toMatchObject({
+    application_type: "native",
+    grant_types: ["authorization_code", "refresh_token"],
+  });
+  const path = "/.well-known/oauth-authorization-server";
+  const metadata = routes[path]();
+  routes[path] = () => ({ ...metadata, code_challenge_methods_supported: undefined });
+  const input = { name: "other", url: `${server.url}/mcp`, oauth: {} };
+  expect((await lead.refusal("add_upstream", input)).message).toContain("PKCE");
 });
