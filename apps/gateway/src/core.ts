@@ -66,7 +66,7 @@ async function assemble(
     relay,
     localServers,
   );
-  await upstreams.host.listen();
+  await upstreams.start();
   const checkpointKey = new CheckpointKey(vault.lastingKeyFor("audit checkpoints"));
   const auditChain = new AuditChain(database, checkpointKey, witness, clock);
   const services: Services = {

@@ -11,6 +11,7 @@ import { Dialler, type Link } from "./connections/dialler.ts";
 import { LocalHost } from "./connections/local-host.ts";
 import type { LocalServers } from "./connections/local-servers.ts";
 import type { Relay } from "./connections/relay.ts";
+import { sealPlainAddresses } from "./credentials/address.ts";
 import { Credentials, type Credential } from "./credentials/credentials.ts";
 import type { OauthServices } from "./credentials/oauth-client.ts";
 import { UpstreamFault } from "./protocol/faults.ts";
@@ -32,7 +33,7 @@ const greeting = (upstream: Upstream, { headers }: Credential): Asking => ({
 
 /** The gateway's dealings with upstream servers: connecting, checking pins, and noting health. */
 export class Upstreams {
-  readonly host: LocalHost;
+  readonly #host: LocalHost;
   readonly #dialler: Dialler;
   readonly #connections: Connections;
   readonly #credentials: Credentials;
@@ -46,8 +47,8 @@ export class Upstreams {
     relay: Relay,
     private readonly localServers: LocalServers,
   ) {
-    this.host = new LocalHost(relay);
-    this.#dialler = new Dialler(services.outbound, this.host, localServers);
+    this.#host = new LocalHost(relay);
+    this.#dialler = new Dialler(services, this.#host, localServers);
     this.#credentials = new Credentials(database, services);
     this.#connections = new Connections(
       database,
@@ -55,6 +56,11 @@ export class Upstreams {
       services.clock,
       (upstream, caller) => this.#checkSoon(upstream, caller),
     );
+  }
+
+  async start(): Promise<void> {
+    await sealPlainAddresses(this.database.system, this.services.vault);
+    await this.#host.listen();
   }
 
   localNames(place: { org: string; project: string }): string[] {
@@ -143,7 +149,7 @@ export class Upstreams {
   async close(): Promise<void> {
     for (const timer of this.#announced.values()) clearTimeout(timer);
     this.#connections.releaseAll();
-    await Promise.all(this.host.addresses().map((address) => this.host.stop(address)));
+    await Promise.all(this.#host.addresses().map((address) => this.#host.stop(address)));
   }
 
   #enter({ id }: Upstream): () => void {

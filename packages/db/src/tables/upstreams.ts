@@ -21,8 +21,10 @@ export const upstreams = pgTable(
     projectId: projectId(),
     id: uuid("id").notNull(),
     name: text("name").notNull(),
-    /** Either a URL, or the name of a command in the operator's file. */
+    /** What may be shown of its URL. An upstream has either that or `local`. */
     url: text("url"),
+    sealedUrl: text("sealed_url"),
+    /** The name of a command in the operator's file. */
     local: text("local"),
     headerNames: text("header_names").array().notNull().default([]),
     sealedHeaders: text("sealed_headers"),

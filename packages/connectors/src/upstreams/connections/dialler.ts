@@ -1,4 +1,5 @@
-import type { Outbound } from "../../outbound/outbound.ts";
+import type { Services } from "@proctor/contract";
+import { openAddress } from "../credentials/address.ts";
 import { presetOf } from "../presets/presets.ts";
 import { UpstreamFault } from "../protocol/faults.ts";
 import { HttpChannel } from "../protocol/http-channel.ts";
@@ -27,7 +28,7 @@ export interface Line {
 /** Opens, joins and ends sessions, over HTTP or with a local command. */
 export class Dialler {
   constructor(
-    private readonly outbound: Outbound,
+    private readonly services: Pick<Services, "outbound" | "vault">,
     private readonly host: LocalHost,
     private readonly localServers: LocalServers,
   ) {}
@@ -37,23 +38,28 @@ export class Dialler {
       const link = await this.host.start(this.#command(upstream), asking, onNewTools);
       return this.join(upstream, link);
     }
-    const channel = new HttpChannel(this.outbound, new URL(upstream.url), onNewTools);
+    const channel = await this.#channel(upstream, onNewTools);
     await greet(channel, asking, "2026");
     return lineOn(channel, upstream);
   }
 
-  join(upstream: Upstream, link: Link, onNewTools?: () => void): Line {
+  async join(upstream: Upstream, link: Link, onNewTools?: () => void): Promise<Line> {
     if (upstream.url === null) return { peer: this.host.peerAt(link.address), link };
-    return lineOn(this.#resume(upstream.url, link, onNewTools), upstream);
+    return lineOn(await this.#resume(upstream, link, onNewTools), upstream);
   }
 
-  end(upstream: Upstream, link: Link, headers: Asking["headers"]): Promise<void> {
+  async end(upstream: Upstream, link: Link, headers: Asking["headers"]): Promise<void> {
     if (upstream.url === null) return this.host.stop(link.address);
-    return this.#resume(upstream.url, link).endSession(headers);
+    return (await this.#resume(upstream, link)).endSession(headers);
   }
 
-  #resume(url: string, { address, version }: Link, onNewTools?: () => void): HttpChannel {
-    const channel = new HttpChannel(this.outbound, new URL(url), onNewTools);
+  async #channel(upstream: Upstream, onNewTools?: () => void): Promise<HttpChannel> {
+    const { outbound, vault } = this.services;
+    return new HttpChannel(outbound, await openAddress(vault, upstream), onNewTools);
+  }
+
+  async #resume(upstream: Upstream, { address, version }: Link, onNewTools?: () => void) {
+    const channel = await this.#channel(upstream, onNewTools);
     return Object.assign(channel, { sessionId: address, version });
   }
 

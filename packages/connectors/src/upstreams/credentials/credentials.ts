@@ -1,12 +1,10 @@
 import type { Database } from "@proctor/db";
 import type { Upstream } from "../upstream.ts";
 import { Account, hasLapsed } from "./account.ts";
+import { openAddress } from "./address.ts";
 import { openHeaders } from "./headers.ts";
 import type { OauthServices } from "./oauth-client.ts";
-
-/** Shorter values, such as a version number, would be found all over ordinary text. */
-const SHORTEST_SECRET = 8;
-const CARRIES_SECRET = /auth|key|token|secret|cookie|pass|credential|signature|session/;
+import { ownSecrets } from "./own-secrets.ts";
 
 /** What Proctor shows an upstream. The caller's own token is never part of it. */
 export interface Credential {
@@ -15,17 +13,6 @@ export interface Credential {
   secrets: string[];
   access?: string;
   expiresAt?: number;
-}
-
-function secretsIn(headers: Record<string, string>): string[] {
-  return Object.entries(headers)
-    .filter(([name, value]) => CARRIES_SECRET.test(name) || /\d/.test(value))
-    .flatMap(([name, value]) =>
-      name === "cookie"
-        ? value.split(/; */).map((cookie) => cookie.replace(/^[^=]*=/, ""))
-        : value.replace(/^(?:Bearer|Basic|Token) +/i, ""),
-    )
-    .filter((value) => value.length >= SHORTEST_SECRET);
 }
 
 /** Kept for as long as a project's snapshot, which a change of credentials replaces. */
@@ -48,7 +35,8 @@ export class Credentials {
     const account = owner && new Account(this.database, this.services, upstream, owner);
     const { access, expiresAt } = (account && (await account.tokens(rejected?.access))) || {};
     if (access) headers.authorization = `Bearer ${access}`;
-    const credential = { headers, secrets: secretsIn(headers), access, expiresAt };
+    const url = upstream.url ? await openAddress(this.services.vault, upstream) : undefined;
+    const credential = { headers, secrets: ownSecrets(headers, url), access, expiresAt };
     this.#known.set(upstream, known.set(owner, credential));
     return credential;
   }

@@ -4,6 +4,7 @@ import { raiseOrgVersion } from "@proctor/db";
 import { upstreams } from "@proctor/db/upstreams";
 import { scrubText } from "@proctor/guard";
 import { z } from "zod";
+import { sealAddress } from "../credentials/address.ts";
 import { headersInput, sealHeaders } from "../credentials/headers.ts";
 import { setUpOauthClient } from "../credentials/oauth-client.ts";
 import { presetNames } from "../presets/presets.ts";
@@ -31,7 +32,7 @@ export const upstreamOptions = z
 const input = upstreamOptions
   .extend({
     name: upstreamName.refine((name) => !["proctor", "all"].includes(name), "is reserved"),
-    url: z.string().max(2_000).optional().describe("A Streamable HTTP endpoint"),
+    url: z.string().max(2_000).optional().describe("A Streamable HTTP endpoint; stored encrypted"),
     local: z.string().max(200).optional().describe("Or a server from the operator's file"),
     oauth: z
       .strictObject({
@@ -68,10 +69,10 @@ async function draftUpstream(
   const id = randomUUID();
   const place = { org: caller.org.key, project: project.key };
   const url = given.url === undefined ? null : services.outbound.check(given.url).href;
-  if (url && scrubText(url) !== url) {
+  if (url && given.oauth && scrubText(url) !== url) {
     throw new Refusal(
       "invalid_input",
-      "url: it holds a credential. Put that in headers, which are encrypted.",
+      "url: it holds a credential, which OAuth could show to all who connect. Put that in headers.",
     );
   }
   const offered = services.upstreams.localNames(place);
@@ -90,7 +91,7 @@ async function draftUpstream(
     projectId: project.id,
     id,
     name: given.name,
-    url,
+    ...(url ? await sealAddress(services.vault, id, url) : { url, sealedUrl: null }),
     local: given.local ?? null,
     sealedOauthClient:
       url && given.oauth
@@ -122,6 +123,7 @@ export const addUpstream = defineOutsideOperation({
   tier: "contained",
   toolset: "upstreams",
   role: "lead",
+  unaudited: ["url"],
   input,
   output: upstreamDetail,
   async run(context, given) {
@@ -139,6 +141,8 @@ export const addUpstream = defineOutsideOperation({
       raiseOrgVersion(db);
     });
     changed({ kind: "upstream", key: upstream.name });
+    // The address stays out of the log, but where the data goes must be in it.
+    if (upstream.url) changed({ kind: "upstream", key: new URL(upstream.url).host });
     return describeUpstream(context, upstream.name);
   },
 });

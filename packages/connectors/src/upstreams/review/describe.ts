@@ -3,6 +3,7 @@ import { upstreamAccounts as accounts, upstreamTools as tools } from "@proctor/d
 import { createTwoFilesPatch, OMIT_HEADERS } from "diff";
 import { and, eq, isNotNull } from "drizzle-orm";
 import { z } from "zod";
+import { shownAddress } from "../credentials/address.ts";
 import type { Definition } from "../protocol/list-tools.ts";
 import { exposedName, getUpstream, type Upstream } from "../upstream.ts";
 import { suggestTerms } from "./suggest.ts";
@@ -12,7 +13,7 @@ const MAX_DIFF_EDITS = 500;
 
 export const upstreamSummary = z.object({
   name: z.string(),
-  /** Without its query, which may hold a key. */
+  /** Without a path or query that may hold a key. */
   url: z.string().optional(),
   local: z.string().optional(),
   scope: z.string(),
@@ -61,7 +62,7 @@ export function summarise(
   const { name, url, untrusted, timeoutSeconds, maxResultCharacters } = upstream;
   return {
     name,
-    url: url === null ? undefined : url.replace(/\?.*/, "?…"),
+    url: url === null ? undefined : shownAddress(url),
     local: upstream.local ?? undefined,
     scope: `upstream:${name}`,
     headers: upstream.headerNames,

@@ -122,7 +122,7 @@ test("headers are sent, sealed and never shown, and the caller's token is not pa
   const seen = [added, rows, await lead.call("list_upstreams"), await lead.call("search_audit")];
   expect(JSON.stringify(seen)).not.toContain(secret);
 
-  const inUrl = { name: "other", url: `${server.url}/?api_key=${secret}` };
+  const inUrl = { name: "other", url: `${server.url}/?api_key=${secret}`, oauth: {} };
   expect((await lead.refusal("add_upstream", inUrl)).message).toContain("Put that in headers");
   await lead.call("update_upstream", { upstream: "up", headers: { "X-Api-Key": "another-one" } });
   await mcp.send("up_who");

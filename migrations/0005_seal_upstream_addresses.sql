@@ -1,0 +1,1 @@
+ALTER TABLE "upstreams" ADD COLUMN "sealed_url" text;

@@ -1,0 +1,33 @@
+import { unescape } from "node:querystring";
+
+/** Shorter values, such as a version number, would be found all over ordinary text. */
+const SHORTEST_SECRET = 8;
+const CARRIES_SECRET = /auth|key|token|secret|cookie|pass|credential|signature|session/i;
+
+type Named = [name: string, value: string];
+
+const mayBeSecret = ([name, value]: Named) => CARRIES_SECRET.test(name) || /\d/.test(value);
+
+/** A key with no digit is told from a word by its length or its mixed case. */
+const looksRandom = (text: string) => text.length >= 20 || text.split(/[a-z][A-Z]/).length > 3;
+
+function inHeader([name, value]: Named): string[] {
+  if (name === "cookie") return value.split(/; */).map((cookie) => cookie.replace(/^[^=]*=/, ""));
+  return [value.replace(/^(?:Bearer|Basic|Token) +/i, "")];
+}
+
+/** Each both as it is sent and as the server reads it. */
+function inAddress({ pathname, search }: URL): string[] {
+  const segments = pathname.split("/").map((segment): Named => ["", segment]);
+  const parameters = search.split(/[?&]/).map((pair): Named => [pair, pair.replace(/^[^=]*=/, "")]);
+  return [...segments, ...parameters]
+    .filter((named) => mayBeSecret(named) || looksRandom(named[1]))
+    .flatMap(([, value]) => [value, unescape(value)]);
+}
+
+/** Of what Proctor sends an upstream, the values that must not come back in a result. */
+export function ownSecrets(headers: Record<string, string>, url?: URL): string[] {
+  const values = Object.entries(headers).filter(mayBeSecret).flatMap(inHeader);
+  const all = new Set([...values, ...(url ? inAddress(url) : [])]);
+  return [...all].filter((value) => value.length >= SHORTEST_SECRET);
+}
