@@ -26,8 +26,11 @@ const pageHeaders = {
   "cache-control": "no-cache",
 };
 
-export async function consoleRoutes(app: FastifyInstance): Promise<void> {
-  await app.register(serveFiles, {
+const assetHeaders = { vary: "accept-encoding", "x-content-type-options": "nosniff" };
+
+async function assetRoutes(scope: FastifyInstance): Promise<void> {
+  scope.addHook("onRequest", async (_request, reply) => void reply.headers(assetHeaders));
+  await scope.register(serveFiles, {
     root: join(folder, ASSETS),
     prefix: ASSETS,
     preCompressed: true,
@@ -35,11 +38,11 @@ export async function consoleRoutes(app: FastifyInstance): Promise<void> {
     // A file's name holds the hash of its content.
     immutable: true,
     maxAge: "1y",
-    setHeaders(response) {
-      response.setHeader("vary", "accept-encoding");
-      response.setHeader("x-content-type-options", "nosniff");
-    },
   });
+}
+
+export async function consoleRoutes(app: FastifyInstance): Promise<void> {
+  await app.register(assetRoutes);
 
   // The console routes in the browser, so each of its addresses gets the same page.
   app.get("/*", async ({ url, headers }, reply) => {
