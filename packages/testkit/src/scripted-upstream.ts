@@ -33,7 +33,7 @@ const event = (message: Fields) => `data: ${JSON.stringify({ jsonrpc: "2.0", ...
 /** A stateful 2025 server written by hand, so that it can misbehave in ways that no SDK would. */
 export async function serveUpstream(tools: Record<string, ScriptedTool>, gateway?: TestGateway) {
   const sessions = new Map<string, ServerResponse | undefined>();
-  const calls: { name?: string; arguments?: Fields; headers: IncomingMessage["headers"] }[] = [];
+  const calls: { id: unknown; name?: string; arguments?: Fields; headers: IncomingMessage["headers"] }[] = [];
   const waiting = new Map<unknown, (message: RpcMessage) => void>();
   const awaitMessage = (key: unknown) => new Promise<RpcMessage>((hear) => waiting.set(key, hear));
   /** Runs before each request, and answers it itself by returning true. */
@@ -45,7 +45,7 @@ export async function serveUpstream(tools: Record<string, ScriptedTool>, gateway
     response: ServerResponse,
   ) {
     const { req: request } = response;
-    calls.push({ name: params.name, arguments: params.arguments, headers: request.headers });
+    calls.push({ id, name: params.name, arguments: params.arguments, headers: request.headers });
     const outcome = await tools[params.name ?? ""]?.run({
       arguments: params.arguments ?? {},
       session,

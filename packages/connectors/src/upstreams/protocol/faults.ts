@@ -23,8 +23,8 @@ export class UpstreamFault extends Error {
   }
 }
 
-export function asUpstreamFault(error: unknown): unknown {
+export function asUpstreamFault(error: unknown, { followsSent = false } = {}): unknown {
   if (!(error instanceof OutboundError)) return error;
   const kind = error.fault === "refused" ? "not_allowed" : error.fault;
-  return new UpstreamFault(kind, error.message, error.wasSent);
+  return new UpstreamFault(kind, error.message, error.wasSent || followsSent);
 }

@@ -7,6 +7,7 @@ import { parseMessage, type Message } from "./messages.ts";
 export class HttpAnswer implements Receiver {
   status = 0;
   headers: ResponseHeaders = {};
+  isStream = false;
   /** Where a stream that the server closed early can be picked up, and how soon. */
   lastEventId: string | undefined;
   retryMs: number | undefined;
@@ -22,7 +23,8 @@ export class HttpAnswer implements Receiver {
     this.status = status;
     this.headers = headers;
     this.onStart?.();
-    if (status !== 200 || !headers["content-type"]?.includes("text/event-stream")) return;
+    this.isStream = status === 200 && /text\/event-stream/i.test(String(headers["content-type"]));
+    if (!this.isStream) return;
     const parser = createParser({
       onRetry: (ms) => (this.retryMs = ms),
       onEvent: ({ id, data }) => {
@@ -35,7 +37,7 @@ export class HttpAnswer implements Receiver {
   }
 
   data(chunk: Buffer): void {
-    if (this.#events) this.#events.parser.feed(this.#events.decoder.write(chunk));
+    if (this.isStream) this.#events?.parser.feed(this.#events.decoder.write(chunk));
     else this.#chunks.push(chunk);
   }
 

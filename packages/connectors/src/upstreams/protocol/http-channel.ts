@@ -1,4 +1,3 @@
-import { setTimeout as pause } from "node:timers/promises";
 import type { Outbound } from "../../outbound/outbound.ts";
 import { asUpstreamFault, UpstreamFault } from "./faults.ts";
 import { HttpAnswer } from "./http-answer.ts";
@@ -16,10 +15,11 @@ import {
   type Message,
   type Request,
 } from "./messages.ts";
+import { ignoreDrop, resume } from "./resume.ts";
 
 const LISTEN_MS = 12 * 3_600_000;
 const STREAM_OPENING_MS = 500;
-const RESUME_AFTER_MS = 250;
+const LONGEST_DEAF_MS = 30_000;
 const MAX_REPLIES_AT_ONCE = 8;
 
 /** Streamable HTTP, straight on the outbound client: web streams would cost more than the call. */
@@ -60,18 +60,17 @@ export class HttpChannel implements Channel {
   /** Opens the stream on which a 2025 server announces changes and makes its own requests. */
   listen(credentials: Asking["headers"]): Promise<void> {
     this.#credentials = credentials;
-    this.#listening = new AbortController();
-    const request = {
-      headers: this.#headers(credentials),
-      timeoutMs: LISTEN_MS,
-      maxBytes: MAX_ANSWER_BYTES,
-      signal: this.#listening.signal,
-    };
+    const { signal } = (this.#listening = new AbortController());
+    const deadline = performance.now() + LISTEN_MS;
     return new Promise((opened) => {
       setTimeout(opened, STREAM_OPENING_MS).unref();
       const answer = new HttpAnswer((message) => this.#hear(message), opened);
-      // The stream is optional for a server, and calls work without it.
-      this.outbound.stream(this.url, request, answer).catch(() => opened());
+      const reopen = (timeoutMs: number) => this.#openStream(answer, timeoutMs, signal);
+      reopen(LISTEN_MS)
+        .catch(ignoreDrop)
+        .then(() => resume(answer, { deadline, signal, reopen, longestWaitMs: LONGEST_DEAF_MS }))
+        // The stream is optional for a server, and calls work without it.
+        .then(opened, () => opened());
     });
   }
 
@@ -103,43 +102,70 @@ export class HttpChannel implements Channel {
     return headers;
   }
 
+  #openStream(answer: HttpAnswer, timeoutMs: number, signal: AbortSignal): Promise<void> {
+    const headers = this.#headers(this.#credentials);
+    if (answer.lastEventId) headers["last-event-id"] = answer.lastEventId;
+    const request = { headers, timeoutMs, maxBytes: MAX_ANSWER_BYTES, signal };
+    return this.outbound.stream(this.url, request, answer);
+  }
+
   async #exchange(request: Request, asking: Asking, resolve: (reply: Message) => void) {
     const { timeoutMs, signal } = asking;
     const deadline = performance.now() + timeoutMs;
     let isAnswered = false;
-    const answer = new HttpAnswer((message) => {
+    let resumed: AbortController | undefined = undefined;
+    const hear = (message: Message) => {
       if (message.id !== request.id || message.method !== undefined) {
         return this.#hear(message, asking);
       }
       isAnswered = true;
-      this.#adoptSession(request, answer);
       resolve(message);
-    });
+      // Servers often leave a resumed stream open after its reply.
+      resumed?.abort();
+    };
+    const answer = new HttpAnswer(hear, () => this.#adoptSession(request, answer));
+    const canResume = () =>
+      answer.isStream && Boolean(answer.lastEventId) && this.version !== MODERN_VERSION;
     const headers = this.#headers(asking.headers, request);
     const limits = { timeoutMs, maxBytes: MAX_ANSWER_BYTES, signal };
     const body = JSON.stringify(request);
-    await this.outbound.stream(this.url, { method: "POST", headers, body, ...limits }, answer);
-
-    // A server may close the stream and have the rest collected later. That sends nothing twice.
-    while (!isAnswered && answer.status === 200 && answer.lastEventId !== undefined) {
-      const waitMs = Math.max(answer.retryMs ?? 0, RESUME_AFTER_MS);
-      limits.timeoutMs = Math.floor(deadline - performance.now() - waitMs);
-      if (limits.timeoutMs <= 0)
-        throw new UpstreamFault("timeout", "It gave no answer in time.", true);
-      await pause(waitMs);
-      const resumed = { ...this.#headers(asking.headers), "last-event-id": answer.lastEventId };
-      await this.outbound.stream(this.url, { headers: resumed, ...limits }, answer).catch(() => {
-        throw new UpstreamFault("broken", "Its answer broke off.", true);
-      });
-      if (answer.status !== 200) throw new UpstreamFault("broken", "Its answer broke off.", true);
+    try {
+      await this.outbound.stream(this.url, { method: "POST", headers, body, ...limits }, answer);
+    } catch (error) {
+      if (!canResume()) throw error;
+      ignoreDrop(error);
     }
     if (isAnswered) return;
-    this.#adoptSession(request, answer);
-    resolve(this.#replyInBody(request, answer));
+    if (!canResume()) return resolve(this.#replyInBody(request, answer));
+    resumed = new AbortController();
+    await this.#collectRest(answer, deadline, resumed, signal);
   }
 
-  #adoptSession({ method }: Request, { headers }: HttpAnswer): void {
-    if (method === "initialize") this.sessionId = headers["mcp-session-id"]?.toString();
+  /** Only ever throws, which counts for nothing once the reply has come. */
+  async #collectRest(
+    answer: HttpAnswer,
+    deadline: number,
+    resumed: AbortController,
+    cancellation?: AbortSignal,
+  ): Promise<never> {
+    const { signal } = resumed;
+    const cancel = () => resumed.abort();
+    cancellation?.addEventListener("abort", cancel);
+    const reopen = (timeoutMs: number) => this.#openStream(answer, timeoutMs, signal);
+    try {
+      await resume(answer, { deadline, signal, reopen });
+    } catch (error) {
+      // Whatever became of this request, the first one has reached the server.
+      throw asUpstreamFault(error, { followsSent: true });
+    } finally {
+      cancellation?.removeEventListener("abort", cancel);
+    }
+    throw new UpstreamFault("broken", "Its answer broke off.", true);
+  }
+
+  #adoptSession({ method }: Request, { status, headers }: HttpAnswer): void {
+    if (method !== "initialize" || status !== 200) return;
+    this.sessionId ??= headers["mcp-session-id"]?.toString();
   }
 
   #replyInBody(request: Request, answer: HttpAnswer): Message {

@@ -41,7 +41,8 @@ async function request(channel: Channel, method: string, params: Fields, asking:
   } catch (error) {
     const isAbandoned =
       error instanceof UpstreamFault && error.mayHaveRun && error.kind !== "broken";
-    if (isAbandoned) channel.cancel(id);
+    // The protocol lets no client cancel its greeting.
+    if (isAbandoned && method !== "initialize") channel.cancel(id);
     throw error;
   }
 }
