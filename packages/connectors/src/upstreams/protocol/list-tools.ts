@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { isSpecType, METHOD_NOT_FOUND, type Tool } from "@modelcontextprotocol/server";
 import { fingerprint, scrubLabel } from "@proctor/guard";
 import { UpstreamFault } from "./faults.ts";
+import { hasValidMirrors } from "./http-headers.ts";
 import { isFields, type Asking } from "./messages.ts";
 import type { Peer } from "./peer.ts";
 
@@ -27,22 +29,28 @@ function definitionOf(entry: unknown): Definition | undefined {
   const { _meta, icons, ...definition } = entry as Tool;
   const isUsable =
     /^[\w./-]{1,128}$/.test(definition.name) &&
-    JSON.stringify(definition).length <= MAX_DEFINITION_CHARACTERS;
+    JSON.stringify(definition).length <= MAX_DEFINITION_CHARACTERS &&
+    hasValidMirrors(definition.inputSchema);
   return isUsable ? definition : undefined;
 }
 
 async function listedEntries(peer: Peer, asking: Asking): Promise<unknown[]> {
   let entries: unknown[] = [];
   let cursor: unknown;
+  let firstPage: unknown;
   for (let page = 0; page < MAX_PAGES && entries.length <= MAX_TOOLS; page++) {
     const { result, error } = await peer.request("tools/list", { cursor }, asking);
+    const tools = isFields(result) ? result.tools : undefined;
+    // An empty cursor is a valid one, but some servers write it to mean the end.
+    if (cursor === "" && (error || isDeepStrictEqual(tools, firstPage))) return entries;
     if (isFields(error) && error.code === METHOD_NOT_FOUND) return [];
-    if (!isFields(result) || !Array.isArray(result.tools)) {
+    if (!isFields(result) || !Array.isArray(tools)) {
       throw new UpstreamFault("broken", "It did not list its tools.");
     }
-    entries = entries.concat(result.tools);
-    cursor = result.nextCursor;
-    if (!cursor && entries.length <= MAX_TOOLS) return entries;
+    firstPage ??= tools;
+    entries = entries.concat(tools);
+    cursor = result.nextCursor ?? undefined;
+    if (cursor === undefined && entries.length <= MAX_TOOLS) return entries;
   }
   throw new UpstreamFault("too_large", `It lists over ${MAX_TOOLS} tools or ${MAX_PAGES} pages.`);
 }
