@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
+import { setTimeout as pause } from "node:timers/promises";
 import { UpstreamFault, type FaultKind } from "./faults.ts";
 import {
   announcesNewTools,
@@ -22,7 +23,8 @@ import {
 /** A command that leaves this much input unread has stopped listening. */
 const MAX_UNREAD_BYTES = 64 * 1024 * 1024;
 const HAS_GROUPS = process.platform !== "win32";
-const STOP_GRACE_MS = 2_000;
+const END_OF_INPUT_GRACE_MS = 1_000;
+const SIGTERM_GRACE_MS = 2_000;
 const PATH = [dirname(process.execPath), "/usr/local/bin", "/usr/bin", "/bin"].join(delimiter);
 
 export interface Command {
@@ -107,8 +109,10 @@ export class LocalChannel implements Channel {
   async stop(): Promise<void> {
     this.#failAll("broken", "Its command was stopped.", true);
     this.#child.stdin.end();
+    await Promise.race([this.exited, pause(END_OF_INPUT_GRACE_MS, undefined, { ref: false })]);
+    // Also after a clean exit, for what it started and left behind.
     this.#signal("SIGTERM");
-    setTimeout(() => this.#signal("SIGKILL"), STOP_GRACE_MS).unref();
+    setTimeout(() => this.#signal("SIGKILL"), SIGTERM_GRACE_MS).unref();
     await this.exited;
     this.#child.stdout.destroy();
   }
