@@ -30,13 +30,13 @@ export const github: Preset = {
     [
       contained,
       `create_branch set_issue_fields update_issue_labels update_issue_title
-       update_pull_request_title`,
+       update_pull_request_title update_issue_state update_issue_type`,
     ],
     [
       { tier: "contained" },
       `add_issue_reaction add_issue_comment_reaction add_pull_request_review_comment_reaction
        add_sub_issue remove_sub_issue reprioritize_sub_issue sub_issue_write issue_dependency_write
-       update_issue_assignees update_issue_milestone update_issue_state update_issue_type
+       update_issue_assignees update_issue_milestone
        update_pull_request_draft_state update_pull_request_state request_pull_request_reviewers
        request_copilot_review resolve_review_thread unresolve_review_thread star_repository
        unstar_repository dismiss_notification manage_notification_subscription
