@@ -33,7 +33,12 @@ const event = (message: Fields) => `data: ${JSON.stringify({ jsonrpc: "2.0", ...
 /** A stateful 2025 server written by hand, so that it can misbehave in ways that no SDK would. */
 export async function serveUpstream(tools: Record<string, ScriptedTool>, gateway?: TestGateway) {
   const sessions = new Map<string, ServerResponse | undefined>();
-  const calls: { id: unknown; name?: string; arguments?: Fields; headers: IncomingMessage["headers"] }[] = [];
+  const calls: {
+    id: unknown;
+    name?: string;
+    arguments?: Fields;
+    headers: IncomingMessage["headers"];
+  }[] = [];
   const waiting = new Map<unknown, (message: RpcMessage) => void>();
   const awaitMessage = (key: unknown) => new Promise<RpcMessage>((hear) => waiting.set(key, hear));
   /** Runs before each request, and answers it itself by returning true. */

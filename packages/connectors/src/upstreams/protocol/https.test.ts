@@ -41,7 +41,11 @@ test.skipIf(!hasOpenssl)(
   "an upstream over HTTPS gets requests only with a trusted certificate for its own name",
   async () => {
     const { plain, port, certificate } = await serveOverTls();
-    const at = (host) => ({ name: "up", url: `https://${host}:${port}`, headers: { "x-team": "qa" } });
+    const at = (host) => ({
+      name: "up",
+      url: `https://${host}:${port}`,
+      headers: { "x-team": "qa" },
+    });
     const gateway = await startTestGateway();
     const { lead: wary } = await newTenant(gateway);
     allowOutbound(gateway, at("localhost").url);

@@ -12,7 +12,12 @@ async function lastWords(script) {
     process.stdin.on("data", () => console.log('{"id":"1","result":{}}'));
     process.on("SIGTERM", () => save("signalled"));
     ${script}`;
-  const channel = new LocalChannel({ command: process.execPath, args: ["-e", source], env: {}, cwd });
+  const channel = new LocalChannel({
+    command: process.execPath,
+    args: ["-e", source],
+    env: {},
+    cwd,
+  });
   await channel.ask({ jsonrpc: "2.0", id: "1", method: "ping" }, { timeoutMs: 10_000 });
   await channel.stop();
   return readFileSync(join(cwd, "saved"), "utf8");

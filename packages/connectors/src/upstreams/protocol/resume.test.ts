@@ -78,7 +78,9 @@ test("an answer is collected after its connection drops", async () => {
 });
 
 test("a write whose answer cannot be collected is unknown, even if the session is gone", async () => {
-  const { agent, server } = await dropping("contained", (response) => response.writeHead(404).end());
+  const { agent, server } = await dropping("contained", (response) =>
+    response.writeHead(404).end(),
+  );
   expect((await agent.refusal("up_work")).outcome).toBe("unknown");
   expect(server.calls).toHaveLength(1);
 });
@@ -89,7 +91,9 @@ test("a call that is cancelled on a resumed stream is cancelled at the upstream"
     startStream(response).flushHeaders();
     cancel.abort();
   });
-  await expect(mcp.client.callTool({ name: "up_work" }, { signal: cancel.signal })).rejects.toThrow();
+  await expect(
+    mcp.client.callTool({ name: "up_work" }, { signal: cancel.signal }),
+  ).rejects.toThrow();
   await cancellation.opened;
 });
 

@@ -24,7 +24,7 @@ export function ignoreDrop(error: unknown): void {
 /** Reopens a stream each time it ends, until the server declines. That sends nothing twice. */
 export async function resume(answer: HttpAnswer, resuming: Resuming): Promise<void> {
   const { deadline, signal, longestWaitMs = SHORTEST_WAIT_MS } = resuming;
-  for (let leastMs = SHORTEST_WAIT_MS; answer.isStream; ) {
+  for (let leastMs = SHORTEST_WAIT_MS; answer.isStream;) {
     const waitMs = Math.max(answer.retryMs ?? 0, leastMs);
     const timeoutMs = Math.floor(deadline - performance.now() - waitMs);
     if (timeoutMs <= 0) throw new UpstreamFault("timeout", "It gave no answer in time.", true);

@@ -137,7 +137,8 @@ export const addUpstream = defineOutsideOperation({
     await transaction(async (db) => {
       const stored = await db.insert(upstreams).values(upstream).onConflictDoNothing().returning();
       if (stored.length === 0) throw duplicate(given.name);
-      if (listing) await recordListing(db, upstream, listing, { now, isComplete: true });
+      if (listing)
+        await recordListing(db, upstream, listing, { now, isComplete: true, isFirst: true });
       raiseOrgVersion(db);
     });
     changed({ kind: "upstream", key: upstream.name });

@@ -2,7 +2,7 @@ import type { Transaction } from "@proctor/contract";
 import { raiseOrgVersion } from "@proctor/db";
 import { upstreams, upstreamTools as tools } from "@proctor/db/upstreams";
 import { notify, projectLeads } from "@proctor/guard";
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, sql } from "drizzle-orm";
 import { recognisePreset } from "../presets/presets.ts";
 import { MAX_TOOLS, type Listing } from "../protocol/list-tools.ts";
 import { pageOf, type Upstream } from "../upstream.ts";
@@ -43,7 +43,7 @@ export async function recordListing(
   db: Transaction,
   upstream: Upstream,
   listing: Listing,
-  { now, isComplete }: { now: Date; isComplete: boolean },
+  { now, isComplete, isFirst }: { now: Date; isComplete: boolean; isFirst?: boolean },
 ): Promise<void> {
   const isThis = eq(upstreams.id, upstream.id);
   const preset = sql`coalesce(${upstreams.preset}, ${recognisePreset([...listing.tools.keys()])})`;
@@ -108,9 +108,10 @@ export async function recordListing(
       gone.map((row) => row.name),
     ),
   );
-  await db.delete(tools).where(and(isGone, eq(state, "pending")));
+  // A withdrawn tool keeps its terms, for when it comes back.
+  await db.delete(tools).where(and(isGone, isNull(tools.terms)));
   await db.update(tools).set({ isListed: false }).where(isGone);
   // Whoever adds an upstream is looking at its first listing already.
-  if (rows.length > 0) await tellLeads(db, upstream, { withheld, added }, now);
+  if (!isFirst) await tellLeads(db, upstream, { withheld, added }, now);
   raiseOrgVersion(db);
 }

@@ -202,3 +202,25 @@ test("each of an upstream's cookies is kept out of its results", async () => {
   const { content } = await agent.call("up_echo");
   expect(content[0].text).toBe("Signed in with [redacted upstream_credential], as dark");
 });
+
+test("leads hear of the first tool of a server that had none", async () => {
+  const { lead, server } = await withUpstream({}, {});
+  server.tools.search = search();
+  await lead.call("check_upstream", { upstream: "up" });
+  expect((await lead.call("list_notifications")).notifications).toMatchObject([
+    { message: expect.stringContaining("new search") },
+  ]);
+});
+
+test("a withdrawn tool keeps its rules while its server does not list it", async () => {
+  const terms = { tier: "read", rules: { query: { oneOf: ["a"] } } };
+  const tools = { search: search() };
+  const { agent, lead, approve } = await withUpstream(tools, { search: terms });
+  await lead.call("withdraw_upstream_tools", { upstream: "up", tools: ["search"] });
+  delete tools.search;
+  await lead.call("check_upstream", { upstream: "up" });
+  tools.search = search();
+  await lead.call("check_upstream", { upstream: "up" });
+  await approve({ search: "read" });
+  expect((await agent.refusal("up_search", { query: "b" })).message).toContain("rule");
+});
