@@ -14,7 +14,6 @@ import {
   CheckpointKey,
   Guard,
   JobRunner,
-  openVault,
   Registry,
   Sessions,
   UntrustedReads,
@@ -28,6 +27,7 @@ import { jobs } from "./jobs/list.ts";
 import { createLog } from "./log.ts";
 import type { Calls } from "./observability/watched-guard.ts";
 import { operations } from "./operations.ts";
+import { openAuditedVault } from "./operator/open-vault.ts";
 import type { Settings } from "./settings.ts";
 import { openStores, type Stores } from "./stores.ts";
 
@@ -56,7 +56,7 @@ async function assemble(
   const { database, counters, relay, witness, secrets } = stores;
   const log = createLog(settings);
   const logFailure = (err: unknown, context: object) => log.error({ err, ...context }, "failed");
-  const vault = await database.systemTransaction((db) => openVault(db, secrets));
+  const vault = await database.systemTransaction((db) => openAuditedVault(db, secrets, clock()));
   const tokens = await Tokens.open(new SigningKeys(database, vault, clock), settings.publicUrl);
   const outbound = new Outbound(settings.outboundAllow);
   const { publicUrl, localServers } = settings;

@@ -1,6 +1,6 @@
 import { connectorUrl, type OutputOf } from "@proctor/contract";
 import { orgs, people, projects, signInLinks } from "@proctor/db/identity";
-import { createOrg, issueSignInLink } from "@proctor/identity";
+import { createOrg, recoverAccess } from "@proctor/identity";
 import { seedSampleProject } from "@proctor/tms";
 import { and, eq, isNotNull, isNull } from "drizzle-orm";
 import type { Core } from "./core.ts";
@@ -62,7 +62,7 @@ Use the command line as that admin, for 24 hours:
 
 /** The running server holds the embedded database, so `proctor sign-in-link` could not help here. */
 async function describeOrg({ database, services }: Core, org: { id: string; key: string }) {
-  const { publicUrl, clock } = services;
+  const { publicUrl } = services;
   const db = database.reader({ orgId: org.id });
   const [admin] = await db
     .select()
@@ -73,7 +73,7 @@ async function describeOrg({ database, services }: Core, org: { id: string; key:
   const link =
     admin &&
     !isVisited &&
-    (await issueSignInLink(database.system, publicUrl, { org, id: admin.id }, clock()));
+    (await recoverAccess(database, services, { email: admin.email, org: org.key })).signInUrl;
   const keys = await db
     .select({ key: projects.key })
     .from(projects)

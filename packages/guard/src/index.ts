@@ -21,7 +21,7 @@ declare module "@proctor/contract" {
 export { accessEvent, type Access } from "./audit/access-event.ts";
 export * from "./audit/exports.ts";
 export { jobEvent, type JobAction } from "./audit/job-event.ts";
-export { AuditLog, storeEvent } from "./audit/log.ts";
+export { AuditLog, storeEvent, storeEvents } from "./audit/log.ts";
 export { LocalCounters, type Counters } from "./budgets/counters.ts";
 export { connectRedis } from "./budgets/redis-counters.ts";
 export { Registry, type ProjectTools } from "./catalogue/registry.ts";

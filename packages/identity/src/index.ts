@@ -10,6 +10,8 @@ declare module "@proctor/contract" {
 
 export { identityOperations } from "./operations.ts";
 export { createOrg } from "./orgs/create-org.ts";
+export { findOrg } from "./orgs/find-org.ts";
+export { auditOperator, type OperatorAct } from "./orgs/operator-events.ts";
 export { hashOfCode, issueSignInLink } from "./orgs/sign-in-links.ts";
 export { signInWithLink } from "./sign-in/with-link.ts";
 export { signInWithPassword } from "./sign-in/with-password.ts";

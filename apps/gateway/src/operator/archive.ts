@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { createReadStream, createWriteStream, existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { createInterface } from "node:readline";
@@ -15,20 +16,27 @@ function explain(file: string, error: unknown): unknown {
 const escapeSeparators = (json: string) =>
   json.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
 
-/** Gzipped JSON Lines that only their owner can read. The name appears once the file is whole. */
-export async function writeArchive(file: string, batches: AsyncIterable<string[]>): Promise<void> {
+async function* textOf(batches: AsyncIterable<string[]>) {
+  for await (const lines of batches) yield `${escapeSeparators(lines.join("\n"))}\n`;
+}
+
+/**
+ * Gzipped JSON Lines that only their owner can read. `fill` runs once the file is open, and the
+ * name appears once it is whole.
+ */
+export async function createArchive(
+  file: string,
+  fill: (write: (batches: AsyncIterable<string[]>) => Promise<void>) => Promise<void>,
+): Promise<void> {
   if (existsSync(file)) throw new Refusal("duplicate", `${file} exists. Give a new name.`);
   const unfinished = `${file}.${process.pid}.partial`;
+  const output = createWriteStream(unfinished, { flags: "wx", mode: 0o600, flush: true });
   try {
-    await pipeline(
-      async function* () {
-        for await (const lines of batches) yield `${escapeSeparators(lines.join("\n"))}\n`;
-      },
-      createGzip({ level: 3 }),
-      createWriteStream(unfinished, { flags: "wx", mode: 0o600, flush: true }),
-    );
+    await once(output, "open");
+    await fill((batches) => pipeline(textOf(batches), createGzip({ level: 3 }), output));
     await rename(unfinished, file);
   } catch (error) {
+    output.destroy();
     await rm(unfinished, { force: true });
     throw explain(file, error);
   }

@@ -3,8 +3,8 @@ import { onlyRow, statement } from "@proctor/db";
 import { z } from "zod";
 import type { Core } from "../core.ts";
 import { version } from "../package-files.ts";
-import { writeArchive } from "./archive.ts";
-import { linesOf, listTables, settleForFile } from "./tables.ts";
+import { readOut } from "./read-out.ts";
+import { linesOf, listTables } from "./tables.ts";
 
 /**
  * A backup is this line, then for each table `{table}` and its rows, then `{rows}`. A row is
@@ -25,8 +25,8 @@ const migrationsApplied = statement<{ hash: string }>(
 export const migrationOf = async (db: Db) => onlyRow(await migrationsApplied(db)).hash;
 
 /** One consistent moment of every org, taken while other processes go on serving. */
-export async function backUp({ database, services }: Core, file: string) {
-  const time = services.clock().toISOString();
+export async function backUp(core: Core, file: string) {
+  const time = core.services.clock().toISOString();
   let rows = 0;
   async function* lines(db: Db) {
     const migration = await migrationOf(db);
@@ -42,9 +42,6 @@ export async function backUp({ database, services }: Core, file: string) {
     }
     yield [JSON.stringify({ rows })];
   }
-  await database.systemTransaction(async (db) => {
-    await settleForFile(db);
-    await writeArchive(file, lines(db));
-  });
+  await readOut(core, file, { tool: "backup" }, lines);
   return { file, time, rows };
 }

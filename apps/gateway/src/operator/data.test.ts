@@ -53,13 +53,24 @@ async function contents({ database: { system } }) {
   return all;
 }
 
+const without = (tables, isLeftOut) =>
+  Object.fromEntries(
+    Object.entries(tables).map(([name, rows]) => [name, rows.filter((row) => !isLeftOut(row))]),
+  );
+
+async function operatorActs(admin) {
+  const { events } = await admin.call("search_audit", { person: "operator" });
+  expect(JSON.stringify(events)).not.toContain(folder);
+  return events.map(({ tool }) => tool);
+}
+
 beforeAll(async () => {
   source = await startTestGateway({ PROCTOR_DATA_DIR: scratchFolder(), PROCTOR_SECRET });
   [tenant, agent] = await filledTenant();
   [neighbour] = await filledTenant();
   await source.services.audit.flush();
-  backedUp = await contents(source);
   await backUp(source, file);
+  backedUp = await contents(source);
 }, 120_000);
 
 afterAll(() => source.close());
@@ -83,7 +94,11 @@ it("restores an embedded install exactly, to Postgres if there is one, or not at
   await expect(restore({ ...target, secrets }, file)).rejects.toThrow(WrongSecret);
 
   await restore(target, file);
-  expect(await contents(target)).toEqual(backedUp);
+  const restoredRows = await contents(target);
+  const added = restoredRows["public.audit_events"].filter((row) => row.includes('"restore"'));
+  expect(added).toHaveLength(2);
+  const isAdded = (row) => added.some((event) => row.includes(JSON.parse(event).id));
+  expect(without(restoredRows, isAdded)).toEqual(backedUp);
   await expect(restore(target, file)).rejects.toThrow(/has orgs/);
   await target.close();
 
@@ -93,12 +108,15 @@ it("restores an embedded install exactly, to Postgres if there is one, or not at
   expect((await reporter.call("get_case", { key: "ODD-1" })).steps[0].action).toBe(AWKWARD);
   await reporter.call("create_run", { title: "After", cases: ["ODD-1"] });
   expect(await lead.call("verify_audit", {})).toMatchObject({ ok: true, problems: [] });
+  expect(await operatorActs(lead)).toEqual(["restore", "backup"]);
   await expect(run(restored.database.system, "delete from audit_events")).rejects.toThrow(/never/);
 }, 120_000);
 
 it("keeps a backup private, and never writes over one", async () => {
   if (process.platform !== "win32") expect(statSync(file).mode & 0o777).toBe(0o600);
   await expect(backUp(source, file)).rejects.toThrow(/exists/);
+  await expect(backUp(source, join(folder, "absent", "b.gz"))).rejects.toThrow(/no such file/);
+  expect(await operatorActs(neighbour.lead)).toEqual(["backup"]);
 });
 
 it("exports all of one org, none of another, and no credential", async () => {
@@ -112,11 +130,14 @@ it("exports all of one org, none of another, and no credential", async () => {
   expect(rows).toMatchObject({ orgs: 1, webhooks: 1, cases: backedUp["public.cases"].length / 2 });
   expect(parseJsonLines(text)).toHaveLength(Object.values(rows).reduce((a, b) => a + b, 1));
   expect(text).not.toMatch(new RegExp(`${neighbour.org.id}|${neighbour.project.id}|sealed_|"eyJ`));
+  expect(await operatorActs(tenant.lead)).toEqual(["export_org", "backup"]);
+  expect(await operatorActs(neighbour.lead)).toEqual(["backup"]);
 });
 
 it("deletes an org from every table, and leaves its neighbour's rows alone", async () => {
   const { org, project, lead } = tenant;
   await lead.call("create_suite", { path: "Not yet sealed" });
+  await source.services.audit.flush();
   const before = await contents(source);
   const caller = await source.authenticator.authenticate(lead.token, { org: org.key });
   await deleteOrg(source, org.key);
@@ -124,17 +145,14 @@ it("deletes an org from every table, and leaves its neighbour's rows alone", asy
   expect(await source.witness.recall(org.id)).toBeUndefined();
 
   const isOurs = (row) => row.includes(org.id) || row.includes(project.id);
-  const others = Object.entries(before).map(([name, rows]) => [
-    name,
-    rows.filter((row) => !isOurs(row)),
-  ]);
-  expect(await contents(source)).toEqual(Object.fromEntries(others));
+  const others = without(before, isOurs);
+  expect(await contents(source)).toEqual(others);
 
   const late = { name: "list_projects", input: {} };
   await source.guard.call({ ...caller, face: "api", ip: "127.0.0.1" }, late);
   await source.services.audit.flush();
   await source.jobs.run("remove_orphaned_events");
-  expect(await contents(source)).toEqual(Object.fromEntries(others));
+  expect(await contents(source)).toEqual(others);
   expect(await neighbour.lead.call("verify_audit", {})).toMatchObject({ ok: true });
 });
 

@@ -3,7 +3,7 @@ import { orgs } from "@proctor/db/identity";
 import { defineSystemJob } from "@proctor/guard";
 import { eq } from "drizzle-orm";
 import type { Core } from "../core.ts";
-import { filesInBucket, findOrg } from "./org-rows.ts";
+import { filesInBucket, orgIdOf } from "./org-rows.ts";
 import { run } from "./tables.ts";
 
 /** These have no foreign key to their org, so that a batch of events can never be refused. */
@@ -16,7 +16,7 @@ async function removeEvents(db: Db, orgId: string): Promise<void> {
 /** The bucket goes first: while the rows are there, a run that failed can be repeated. */
 export async function deleteOrg(core: Core, key: string) {
   const { database, witness } = core;
-  const { id } = await findOrg(database.system, key);
+  const id = await orgIdOf(core, key);
   const gone = new Set<string>();
   async function emptyBucket(db: Db) {
     for (const stored of await filesInBucket(core, db, id)) {

@@ -2,9 +2,9 @@ import type { Db } from "@proctor/contract";
 import pg from "pg";
 import type { Core } from "../core.ts";
 import { version } from "../package-files.ts";
-import { writeArchive } from "./archive.ts";
-import { filesInBucket, findOrg, ownedBy } from "./org-rows.ts";
-import { linesOf, listTables, settleForFile, type Table } from "./tables.ts";
+import { filesInBucket, orgIdOf, ownedBy } from "./org-rows.ts";
+import { readOut } from "./read-out.ts";
+import { linesOf, listTables, type Table } from "./tables.ts";
 
 const CREDENTIAL_TABLES = new Set(["passwords", "sign_in_links", "oauth_records"]);
 
@@ -21,13 +21,14 @@ function withoutCredentials({ name, columns }: Table): string {
 
 /** Everything that Proctor holds of one org but its credentials, as `{table, row}` lines. */
 export async function exportOrg(core: Core, { org: key, file }: { org: string; file: string }) {
+  const orgId = await orgIdOf(core, key);
   const rows: Record<string, number> = {};
   function entries(table: string, batch: string[]): string[] {
     rows[table] = (rows[table] ?? 0) + batch.length;
     // A stored JSON text keeps the line breaks between its tokens.
     return batch.map((row) => `{"table":"${table}","row":${row.replace(/[\r\n]/g, " ")}}`);
   }
-  async function* lines(db: Db, orgId: string) {
+  async function* lines(db: Db) {
     const time = core.services.clock();
     yield [JSON.stringify({ format: "proctor-org-1", org: key, version, time })];
     for (const table of await listTables(db)) {
@@ -47,9 +48,6 @@ export async function exportOrg(core: Core, { org: key, file }: { org: string; f
       }
     }
   }
-  await core.database.systemTransaction(async (db) => {
-    await settleForFile(db);
-    await writeArchive(file, lines(db, (await findOrg(db, key)).id));
-  });
+  await readOut(core, file, { tool: "export_org", orgId }, lines);
   return { file, rows };
 }

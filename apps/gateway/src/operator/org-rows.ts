@@ -1,15 +1,16 @@
 import { notFound, Refusal, type Db } from "@proctor/contract";
 import { files } from "@proctor/db/attachments";
-import { orgs, projects } from "@proctor/db/identity";
+import { projects } from "@proctor/db/identity";
+import { findOrg } from "@proctor/identity";
 import { and, eq, getTableColumns, isNotNull } from "drizzle-orm";
 import pg from "pg";
 import type { Core } from "../core.ts";
 import type { Table } from "./tables.ts";
 
-export async function findOrg(db: Db, key: string): Promise<{ id: string; key: string }> {
-  const [org] = await db.select().from(orgs).where(eq(orgs.key, key));
+export async function orgIdOf({ database }: Core, key: string): Promise<string> {
+  const org = await findOrg(database, key);
   if (!org) throw notFound("org", key);
-  return org;
+  return org.id;
 }
 
 /** The condition for an org's rows, or nothing for a table that is no org's. */

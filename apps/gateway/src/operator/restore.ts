@@ -1,11 +1,12 @@
 import { Refusal, type Db } from "@proctor/contract";
 import { statement } from "@proctor/db";
 import { orgs } from "@proctor/db/identity";
-import { openVault } from "@proctor/guard";
+import { auditOperator } from "@proctor/identity";
 import pg from "pg";
 import type { Core } from "../core.ts";
 import { readArchive } from "./archive.ts";
 import { backupHeader, migrationOf } from "./backup.ts";
+import { openAuditedVault } from "./open-vault.ts";
 import { listTables, run, settleForFile, type Table } from "./tables.ts";
 
 const BATCH_CHARACTERS = 4_000_000;
@@ -67,7 +68,7 @@ async function load(db: Db, tables: Table[], lines: AsyncIterable<unknown>) {
 }
 
 /** Into a database with no org, embedded or Postgres. All of it is restored, or none. */
-export async function restore({ database, secrets }: Core, file: string) {
+export async function restore({ database, secrets, services }: Core, file: string) {
   const lines = readArchive(file);
   const { data: header } = backupHeader.safeParse((await lines.next()).value);
   if (!header) throw new Refusal("invalid_input", `${file} is not a Proctor backup.`);
@@ -87,11 +88,14 @@ export async function restore({ database, secrets }: Core, file: string) {
     await run(db, `truncate ${tables.map(({ name }) => name).join(", ")}`);
     const rows = await load(db, tables, lines);
     if (rows === undefined) throw new Refusal("invalid_input", `${file} is not a whole backup.`);
-    // Throws if this is not the secret that the backup needs.
-    await openVault(db, secrets);
     for (const { name } of tables) await run(db, `analyze ${name}`);
     for (const { on } of suspended) await run(db, on);
     for (const { reset } of await sequenceResets(db)) await run(db, reset);
+    // These come after the triggers are back, which queue an event for sealing.
+    const now = services.clock();
+    await auditOperator(db, { tool: "restore", details: { backupTime: header.time } }, now);
+    // Throws if this is not the secret that the backup needs.
+    await openAuditedVault(db, secrets, now);
     return { time: header.time, rows };
   };
   return database.systemTransaction(fill).finally(() => lines.return(undefined));

@@ -1,5 +1,7 @@
 import { WrongSecret } from "@proctor/guard";
+import { createOrg } from "@proctor/identity";
 import {
+  Actor,
   newTenant,
   OAuthClient,
   registerClient,
@@ -37,7 +39,13 @@ it("keeps credentials, tokens and the audit key through a change of secret, but 
   const env = { ...first.env, PROCTOR_OUTBOUND_ALLOW: new URL(server.url).host };
   const { publicKey } = await lead.call("get_audit_status", {});
   const links = [await lead.call("export_audit", {}), await lead.call("export_cases", {})];
-  const statuses = () => Promise.all(links.map(async ({ url }) => (await fetch(url)).status));
+  const download = async ({ url }) => {
+    const response = await fetch(url);
+    // An answer that is still under way would keep its gateway from closing.
+    await response.arrayBuffer();
+    return response.status;
+  };
+  const statuses = () => Promise.all(links.map(download));
   await lead.call("verify_audit", {});
   await first.close();
 
@@ -51,6 +59,20 @@ it("keeps credentials, tokens and the audit key through a change of secret, but 
   expect(await lead.call("get_audit_status", {})).toMatchObject({ publicKey });
   expect(await lead.call("verify_audit", {})).toMatchObject({ ok: true, endWitnessed: true });
   expect(await statuses()).toEqual([404, 404]);
+  const { events } = await lead.call("search_audit", { person: "operator" });
+  expect(events).toMatchObject([{ tool: "change_secret", face: "cli", outcome: "ok" }]);
+});
+
+it("shows an org its own making, and each change of the signing key", async () => {
+  const { database, services, url } = await start(await throwawayStores(), OLD);
+  const { token } = await createOrg(database, services, { org: "acme", email: "a@example.com" });
+  await services.tokens.store.rotate({});
+  const admin = new Actor({ url, org: "acme" }, token);
+  expect((await admin.call("search_audit", { person: "operator" })).events).toMatchObject([
+    { tool: "rotate_signing_key", arguments: { revokeOld: false } },
+    { tool: "create_org", arguments: { admin: "a@example.com" }, grant: { label: "proctor init" } },
+  ]);
+  expect(await admin.call("verify_audit", {})).toMatchObject({ ok: true });
 });
 
 describe.skipIf(!usesPostgres)("with several processes", () => {

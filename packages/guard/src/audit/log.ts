@@ -12,9 +12,11 @@ const insert = statement<never, [string]>(`
   insert into audit_events select * from json_populate_recordset(null::audit_events, $1)
   on conflict do nothing`);
 
-export async function storeEvent(db: Db, event: SerialisedEvent): Promise<void> {
-  await insert(db, `[${event}]`);
+export async function storeEvents(db: Db, events: SerialisedEvent[]): Promise<void> {
+  await insert(db, `[${events.join(",")}]`);
 }
+
+export const storeEvent = (db: Db, event: SerialisedEvent) => storeEvents(db, [event]);
 
 /** Events that share no transaction with a change. Reads are batched off the request path. */
 export class AuditLog {
@@ -80,7 +82,7 @@ export class AuditLog {
   async #storeWaiting(): Promise<void> {
     for (let left = this.#waiting.length; left > 0;) {
       const batch = this.#waiting.slice(0, Math.min(left, MAX_BATCH));
-      await insert(this.database.system, `[${batch.join(",")}]`);
+      await storeEvents(this.database.system, batch);
       this.#waiting.splice(0, batch.length);
       for (const event of batch) this.#characters -= event.length;
       left -= batch.length;

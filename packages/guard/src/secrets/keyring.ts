@@ -11,6 +11,9 @@ export interface Secrets {
   second?: string;
 }
 
+/** Runs in the transaction that changes the secret. */
+type OnChange = () => Promise<void>;
+
 export class WrongSecret extends Error {
   constructor() {
     super(
@@ -33,7 +36,12 @@ async function store(db: Db, root: RootKey, retired: RootKey[]): Promise<RootKey
   return retired;
 }
 
-async function retiredKeys(db: Db, root: RootKey, second?: RootKey): Promise<RootKey[]> {
+async function retiredKeys(
+  db: Db,
+  root: RootKey,
+  second: RootKey | undefined,
+  onChange: OnChange,
+): Promise<RootKey[]> {
   await db.execute(sql`select pg_advisory_xact_lock(hashtext('proctor.keyring'))`);
   const [row] = await db.select().from(keyring);
   if (!row) return store(db, root, []);
@@ -42,13 +50,19 @@ async function retiredKeys(db: Db, root: RootKey, second?: RootKey): Promise<Roo
   const earlier = second && (await retiredKeysUnder(second, row.sealedKeys));
   if (!earlier) throw new WrongSecret();
   // A process that restarts with the settings from before the swap must not undo it.
-  return earlier.includes(root) ? earlier : store(db, root, [second, ...earlier]);
+  if (earlier.includes(root)) return earlier;
+  await onChange();
+  return store(db, root, [second, ...earlier]);
 }
 
 /** The first process to start with the present secret as its second one makes the change. */
-export async function openVault(transaction: Db, { secret, second }: Secrets): Promise<Vault> {
+export async function openVault(
+  transaction: Db,
+  { secret, second }: Secrets,
+  onChange: OnChange,
+): Promise<Vault> {
   const root = rootKeyOf(secret);
   const secondRoot = second && rootKeyOf(second);
-  const retired = await retiredKeys(transaction, root, secondRoot);
+  const retired = await retiredKeys(transaction, root, secondRoot, onChange);
   return new Vault(secondRoot ? [root, secondRoot] : [root], retired);
 }

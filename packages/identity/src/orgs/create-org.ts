@@ -4,6 +4,7 @@ import { orgs, people } from "@proctor/db/identity";
 import { validate } from "@proctor/guard";
 import { z } from "zod";
 import { DAY_MS, issueGrant } from "../tokens/grants.ts";
+import { auditOperator } from "./operator-events.ts";
 import { issueSignInLink } from "./sign-in-links.ts";
 
 /** The console lives at `/<org>`, beside these. */
@@ -52,6 +53,8 @@ export async function createOrg(
     );
     const wanted = { org, personId: admin.id, label: "proctor init", lifetimeMs: DAY_MS };
     const { grant, token } = await issueGrant(db, tokens, wanted, now);
+    const details = { admin: admin.email };
+    await auditOperator(db, { tool: "create_org", orgId: org.id, grant, details }, now);
     return {
       org: org.key,
       email: admin.email,

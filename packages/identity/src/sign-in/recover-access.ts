@@ -5,6 +5,7 @@ import { accessEvent, storeEvent, validate } from "@proctor/guard";
 import { and, eq, isNull } from "drizzle-orm";
 import { z } from "zod";
 import { findOrg } from "../orgs/find-org.ts";
+import { OPERATOR_ORIGIN } from "../orgs/operator-events.ts";
 import { issueSignInLink } from "../orgs/sign-in-links.ts";
 
 const request = z.strictObject({ email, org: slug.optional(), admin: z.boolean().optional() });
@@ -57,7 +58,7 @@ export async function recoverAccess(
       raiseOrgVersion(db);
     }
     const { id, role } = onlyRow(await db.select().from(people).where(eq(people.email, email)));
-    const origin = { face: "cli" as const, ip: "local" };
+    const origin = OPERATOR_ORIGIN;
     const access = { tool: "sign_in_link", orgId: org.id, email, origin, details: { admin } };
     await storeEvent(db, accessEvent(access, now));
     const signInUrl = await issueSignInLink(db, publicUrl, { org, id }, now);

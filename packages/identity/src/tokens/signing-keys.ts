@@ -4,6 +4,7 @@ import { signingKeys } from "@proctor/db/identity";
 import type { Vault } from "@proctor/guard";
 import { desc, sql } from "drizzle-orm";
 import { calculateJwkThumbprint, exportJWK, generateKeyPair, type JWK } from "jose";
+import { auditOperator } from "../orgs/operator-events.ts";
 import { DAY_MS, MAX_GRANT_DAYS } from "./grants.ts";
 
 export const ALGORITHM = "ES256";
@@ -48,6 +49,8 @@ export class SigningKeys {
     return this.#change(async (db) => {
       if (revokeOld) await db.delete(signingKeys);
       const key = await this.#add(db);
+      const act = { tool: "rotate_signing_key", details: { revokeOld } };
+      await auditOperator(db, act, this.clock());
       const waitMs = revokeOld ? 0 : SIGNS_AFTER_MS;
       return { key, signsFrom: new Date(this.clock().getTime() + waitMs) };
     });
