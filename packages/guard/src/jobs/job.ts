@@ -7,7 +7,7 @@ const DEFAULT_RETRIES = 5;
 interface SharedContext {
   now: Date;
   services: Services;
-  /** Fires when the process stops or the job's time is up. A job that then throws is tried again. */
+  /** Fires when the process stops, or the job's time or lease is up. A job that then throws is tried again. */
   signal: AbortSignal;
 }
 

@@ -5,7 +5,8 @@ import PgBoss from "pg-boss";
 /** Every kind of job shares one queue, so that an idle process polls with one query. */
 export const QUEUE = "proctor";
 
-export const JOB_TIME_LIMIT_SECONDS = 600;
+/** A try lapses after this long, unless the process that runs it renews it. */
+const LEASE_SECONDS = 30;
 
 export interface Envelope {
   job: string;
@@ -32,7 +33,7 @@ export function entryFor(
     retryLimit: retries,
     retryDelay: 5,
     retryBackoff: true,
-    expireInSeconds: JOB_TIME_LIMIT_SECONDS,
+    expireInSeconds: LEASE_SECONDS,
   };
 }
 

@@ -72,6 +72,45 @@ test("a started runner finds a job by itself, and one cut short by a stop runs i
   expect(outcomes).toEqual(["cut short", "done"]);
 });
 
+test("a job stays with a process that renews it, and moves on 30 seconds after it falls silent", async () => {
+  const [started, retried, finish] = [gate(), gate(), gate()];
+  const signals = [];
+  const job = defineJob({
+    name: "leased",
+    async run({ signal }) {
+      if (signals.push(signal) > 1) return (retried.open(), finish.opened);
+      started.open();
+      await once(signal, "abort");
+      signal.throwIfAborted();
+    },
+  });
+  const { tenant, runner } = await setUp(job);
+  const query = (text) => tenant.gateway.database.pool.query(`${text} where data->>'job' = 'leased'`);
+  const age = () => query("update pgboss.job set started_on = started_on - interval '16 seconds'");
+  await tenant.transaction(async (db) => job.enqueue(db, undefined));
+  const [first, second] = [runner(), runner()];
+  const firstTry = first.runWaiting();
+  await started.opened;
+  await age();
+  await first.tendLeases();
+  await age();
+  await second.tendLeases();
+  await second.runWaiting();
+  expect(signals.map(({ aborted }) => aborted)).toEqual([false]);
+
+  await age();
+  await second.tendLeases();
+  const secondTry = second.runWaiting();
+  await retried.opened;
+  await first.tendLeases();
+  await firstTry;
+  await second.tendLeases();
+  expect(signals.map(({ aborted }) => aborted)).toEqual([true, false]);
+  finish.open();
+  await secondTry;
+  expect((await query("select from pgboss.job")).rows).toEqual([]);
+});
+
 test("racing processes give each project one turn of a scheduled job for each period", async () => {
   const seen: string[] = [];
   const job = defineJob({

@@ -5,19 +5,21 @@ import { orgs, projects } from "@proctor/db/identity";
 import { eq } from "drizzle-orm";
 import type PgBoss from "pg-boss";
 import type { Job } from "./job.ts";
+import { Leases } from "./leases.ts";
 import { repeat } from "./loop.ts";
-import { bossOver, JOB_TIME_LIMIT_SECONDS, QUEUE, type Envelope } from "./queue.ts";
+import { bossOver, QUEUE, type Envelope } from "./queue.ts";
 import { enqueueScheduled } from "./schedule.ts";
 
 const AT_ONCE = 8;
 const POLL_MS = 1_000;
 const SCHEDULE_MS = 10_000;
-const UPKEEP_MS = 60_000;
-const TIME_LIMIT_MS = JOB_TIME_LIMIT_SECONDS * 1_000;
+const LEASES_MS = 10_000;
+const TIME_LIMIT_MS = 600_000;
 
 /** Runs the jobs that wait in Postgres. Any number of processes may do so at once. */
 export class JobRunner {
   readonly #boss: PgBoss;
+  readonly #leases: Leases;
   readonly #stopping = new AbortController();
   readonly #running = new Set<Promise<void>>();
   readonly #turns: { name: string; pauseMs: number; turn: () => Promise<boolean | void> }[] = [];
@@ -30,6 +32,7 @@ export class JobRunner {
     private readonly logFailure: (error: unknown, context: object) => void,
   ) {
     this.#boss = bossOver(database.system);
+    this.#leases = new Leases(database.system);
     setMaxListeners(0, this.#stopping.signal);
   }
 
@@ -42,8 +45,7 @@ export class JobRunner {
   start(): void {
     this.every(POLL_MS, "queue", () => this.#fillSlots());
     this.every(SCHEDULE_MS, "schedule", () => this.enqueueScheduled());
-    // Returns the jobs of dead processes to the queue, and drops old ones.
-    this.every(UPKEEP_MS, "upkeep", async () => void (await this.#boss.maintain()));
+    this.every(LEASES_MS, "leases", () => this.tendLeases());
     this.#loops = this.#turns.map(({ name, pauseMs, turn }) => {
       const onError = (error: unknown) => this.logFailure(error, { job: name });
       return repeat(turn, { pauseMs, signal: this.#stopping.signal, onError });
@@ -65,25 +67,36 @@ export class JobRunner {
     return enqueueScheduled(this.database, this.jobs, this.services.clock());
   }
 
+  /** Keeps this process's jobs, returns those of dead processes to the queue, and drops old ones. */
+  async tendLeases(): Promise<void> {
+    await this.#leases.renew();
+    // With one connection, a job's own long transaction can make its renewal look late.
+    if (this.database.kind === "embedded" && this.#leases.size > 0) return;
+    await this.#boss.maintain();
+  }
+
   /** Gives every waiting job one try now, whatever its delay, and then the jobs that those add. */
   async runWaiting(): Promise<void> {
     for (let ignoreStartAfter = true; ; ignoreStartAfter = false) {
-      const taken = await this.#boss.fetch<Envelope>(QUEUE, { batchSize: 1_000, ignoreStartAfter });
+      const taken = await this.#take({ batchSize: 1_000, ignoreStartAfter });
       if (taken.length === 0) return;
       for (const entry of taken) await this.#attempt(entry);
     }
   }
 
   /** Runs one job here and now, outside the queue, and throws what it throws. */
-  async run(name: string, tenant?: Tenant, payload?: unknown): Promise<void> {
+  run(name: string, tenant?: Tenant, payload?: unknown): Promise<void> {
+    return this.#run({ job: name, tenant, payload }, new AbortController());
+  }
+
+  async #run({ job: name, tenant, payload }: Envelope, ending: AbortController): Promise<void> {
     const job = this.jobs.find((candidate) => candidate.name === name);
     if (!job) throw new Error(`There is no job named ${name}`);
     const place = tenant ? await this.#enter(tenant) : { database: this.database };
     if (!place) return;
     // Not `AbortSignal.any`, which would leave a trace of every job on the long-lived signal.
-    const ending = new AbortController();
     const end = () => ending.abort();
-    const timer = setTimeout(end, JOB_TIME_LIMIT_SECONDS * 1_000).unref();
+    const timer = setTimeout(end, TIME_LIMIT_MS).unref();
     if (this.#stopping.signal.aborted) end();
     this.#stopping.signal.addEventListener("abort", end);
     const { services } = this;
@@ -108,10 +121,14 @@ export class JobRunner {
     return { org, project, db, transaction };
   }
 
+  #take(options: PgBoss.FetchOptions) {
+    return this.#boss.fetch<Envelope>(QUEUE, { ...options, includeMetadata: true });
+  }
+
   async #fillSlots(): Promise<boolean> {
     if (this.#running.size >= AT_ONCE) await Promise.race(this.#running);
     const batchSize = AT_ONCE - this.#running.size;
-    const taken = await this.#boss.fetch<Envelope>(QUEUE, { batchSize });
+    const taken = await this.#take({ batchSize });
     for (const entry of taken) {
       const attempt = this.#attempt(entry)
         .catch((error: unknown) => this.logFailure(error, { job: entry.data.job }))
@@ -121,13 +138,24 @@ export class JobRunner {
     return taken.length === batchSize;
   }
 
-  async #attempt({ id, data }: PgBoss.Job<Envelope>): Promise<void> {
+  async #attempt(entry: PgBoss.JobWithMetadata<Envelope>): Promise<void> {
+    const { id, data } = entry;
+    const ending = new AbortController();
+    let isOurs = true;
+    this.#leases.hold(entry, () => {
+      isOurs = false;
+      ending.abort();
+    });
+    // A job that will not stop when told to must not hold its place for ever.
+    ending.signal.addEventListener("abort", () => this.#leases.release(entry));
     try {
-      await this.run(data.job, data.tenant, data.payload);
+      await this.#run(data, ending);
     } catch (error) {
       this.logFailure(error, { job: data.job, ...data.tenant });
-      return this.#boss.fail(QUEUE, id);
+      return isOurs ? await this.#boss.fail(QUEUE, id) : undefined;
+    } finally {
+      this.#leases.release(entry);
     }
-    await this.#boss.deleteJob(QUEUE, id);
+    if (isOurs) await this.#boss.deleteJob(QUEUE, id);
   }
 }
