@@ -11,6 +11,8 @@ export interface Proxied {
   timeoutMs: number;
   /** Whether an identical write may run again as soon as the first has finished. */
   repeatable: boolean;
+  /** The untrusted sources that a call reads from. */
+  sources(input: unknown): string[];
   /** For a call that sends data out: which untrusted sources, once read, make it need approval. */
   sendsOutAfter(input: unknown): ((source: string) => boolean) | undefined;
   /** Makes sure that a write can be sent, before it uses up an approval or a budget. */

@@ -85,7 +85,8 @@ test("a job stays with a process that renews it, and moves on 30 seconds after i
     },
   });
   const { tenant, runner } = await setUp(job);
-  const query = (text) => tenant.gateway.database.pool.query(`${text} where data->>'job' = 'leased'`);
+  const query = (text) =>
+    tenant.gateway.database.pool.query(`${text} where data->>'job' = 'leased'`);
   const age = () => query("update pgboss.job set started_on = started_on - interval '16 seconds'");
   await tenant.transaction(async (db) => job.enqueue(db, undefined));
   const [first, second] = [runner(), runner()];

@@ -125,10 +125,14 @@ export class Guard {
   /** Keeps what an agent has read from untrusted sources from steering what it sends out. */
   async #answerWarily(call: Call): Promise<object> {
     const { untrusted } = this.services;
-    const { project, sessionId } = call.caller;
+    const { project, grant, sessionId } = call.caller;
     if (!project || !sessionId) return this.#answer(call);
     const proxied = proxiedOf(call.operation);
-    const counts = proxied?.sendsOutAfter(call.input);
+    if (!proxied) {
+      if (!untrusted.distrustsStoredText(project, grant)) return this.#answer(call);
+      return untrusted.markStoredText(outsideContext(this.database, call), this.#answer(call));
+    }
+    const counts = proxied.sendsOutAfter(call.input);
     if (counts) {
       call.approvalDemand = await untrusted.approvalDemand(
         outsideContext(this.database, call),
@@ -136,8 +140,9 @@ export class Guard {
       );
     }
     const answer = await this.#answer(call);
-    if (!proxied && untrusted.distrustsStoredText(project)) {
-      await untrusted.markStoredText(outsideContext(this.database, call), answer);
+    // The first call marked its own session, which may have ended since.
+    if ("replayed" in answer) {
+      await untrusted.mark(outsideContext(this.database, call), proxied.sources(call.input));
     }
     return answer;
   }

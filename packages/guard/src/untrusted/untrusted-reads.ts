@@ -1,4 +1,10 @@
-import type { OutsideContext, Project, TenantDb } from "@proctor/contract";
+import {
+  Refusal,
+  type Grant,
+  type OutsideContext,
+  type Project,
+  type TenantDb,
+} from "@proctor/contract";
 import { statement } from "@proctor/db";
 import { LRUCache } from "lru-cache";
 
@@ -36,11 +42,26 @@ export class UntrustedReads {
     for (const source of unmarked) this.#stored.set(`${sessionId} ${source}`, true);
   }
 
-  distrustsStoredText(project: Project): boolean {
-    return this.storedSources.some((source) => source.isUntrustedIn(project));
+  /** Only an upstream's tools send data out, so a token that has none pays for no look-up. */
+  distrustsStoredText(project: Project, { scopes }: Grant): boolean {
+    return (
+      scopes.some((scope) => scope.startsWith("upstream:")) &&
+      this.storedSources.some((source) => source.isUntrustedIn(project))
+    );
   }
 
-  async markStoredText(context: OutsideContext, answer: object): Promise<void> {
+  /** Passes an outcome on once its session is marked. A refusal can quote stored text too. */
+  async markStoredText(context: OutsideContext, answering: Promise<object>): Promise<object> {
+    const answer = await answering.catch(async (error: unknown) => {
+      if (error instanceof Refusal)
+        await this.#markSourcesIn(context, [error.message, error.details]);
+      throw error;
+    });
+    await this.#markSourcesIn(context, answer);
+    return answer;
+  }
+
+  async #markSourcesIn(context: OutsideContext, answer: object): Promise<void> {
     const { db, caller, project } = context;
     for (const source of this.storedSources) {
       const isMarked = this.#stored.has(`${caller.sessionId} ${source.name}`);

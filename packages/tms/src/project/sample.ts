@@ -6,5 +6,6 @@ export async function seedSampleProject(writer: Writer): Promise<void> {
   const writes = Object.entries(sampleCases).flatMap(([suite, cases]) =>
     cases.map((content) => ({ suite, content })),
   );
-  await saveCases(writer, writes, "import");
+  // Not as an import, which would make Proctor's own text untrusted.
+  await saveCases(writer, writes, "edit");
 }

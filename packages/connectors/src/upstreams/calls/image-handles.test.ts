@@ -5,7 +5,10 @@ import { expect, test } from "vitest";
 test("an image passes through, and its handle attaches the same bytes to a result", async () => {
   const bytes = Buffer.from("89504e470d0a1a0a0000000d49484452", "hex");
   const image = { type: "image", mimeType: "image/png", data: bytes.toString("base64") };
-  const tenant = await withUpstream({ shot: { run: () => ({ content: [image] }) } }, { shot: "read" });
+  const tenant = await withUpstream(
+    { shot: { run: () => ({ content: [image] }) } },
+    { shot: "read" },
+  );
   const { agent, lead } = tenant;
   await tenantWithCases([{}], tenant);
   const { key: run } = await lead.call("create_run", { title: "Smoke", cases: ["TC-1"] });

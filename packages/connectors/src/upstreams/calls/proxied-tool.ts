@@ -139,6 +139,7 @@ export function proxiedTool(tool: ApprovedTool, testHosts: string[]): ProjectOpe
       outputSchema: definition.outputSchema,
       timeoutMs: upstream.timeoutSeconds * 1_000,
       repeatable: terms.repeatable,
+      sources: outflow.sources,
       sendsOutAfter: outflow.sendsOutAfter,
       prepare: ({ services, caller }) =>
         services.upstreams

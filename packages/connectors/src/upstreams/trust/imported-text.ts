@@ -11,7 +11,7 @@ export const importedText: StoredSource = {
   name: "imported text",
   isUntrustedIn: (project) => trustSetting.of(project).untrustedImports,
   async isIn(db, answer) {
-    const keys = JSON.stringify(answer).matchAll(/"TC-(\d{1,9})"/g);
+    const keys = JSON.stringify(answer).matchAll(/TC-(\d{1,9})/g);
     const numbers = Array.from(keys, ([, digits]) => Number(digits));
     return numbers.length > 0 && (await findImported(db, numbers)).length > 0;
   },

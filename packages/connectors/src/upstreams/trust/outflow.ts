@@ -18,13 +18,12 @@ export class Outflow {
     this.#elsewhere = `${upstream.name} at `;
   }
 
-  /** The untrusted sources that this call reads from. */
-  sources(input: Fields): string[] {
+  readonly sources: Proxied["sources"] = (input) => {
     const { name, untrusted } = this.upstream;
-    const host = this.#otherHost(input);
+    const host = this.#otherHost(input as Fields);
     // A page on a host that nobody listed is untrusted, whatever the upstream itself is.
     return [...(untrusted ? [name] : []), ...(host ? [`${this.#elsewhere}${host}`] : [])];
-  }
+  };
 
   readonly sendsOutAfter: Proxied["sendsOutAfter"] = (input) => {
     if (this.sendsOut === "after_other_sources") return (source) => source !== this.upstream.name;

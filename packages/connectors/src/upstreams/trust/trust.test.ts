@@ -46,11 +46,12 @@ test("visiting a test host is not sending out, and typing on another host is", a
   expect((await agent.refusal("up_type", { text: "mug" })).message).toContain("up at other.test");
 });
 
-test("a trusted upstream marks nothing, and imported cases do once a lead says so", async () => {
+test("a trusted upstream marks nothing, and imported cases do unless a lead trusts them", async () => {
   const { agent, lead } = await withUpstream(tools, approvals, { untrusted: false });
   const steps = [{ action: "Open the cart", expected: 'The page shows "Cart"' }];
   await importRecords(lead, [{ title: "From a vendor", suite: "Cart", steps }]);
   await lead.call("create_case", { suite: "Cart", title: "Our own", steps });
+  await lead.call("set_trust", { untrustedImports: false });
   await agent.call("get_case", { key: "TC-1" });
   await lead.call("set_trust", { untrustedImports: true });
   await agent.call("get_case", { key: "TC-2" });
@@ -89,4 +90,33 @@ test("a write that nobody marked sends out what was read from any other source",
   await approve({ read: "contained", post: { tier: "contained", sendsOut: false } });
   expect((await reader.refusal("up_read", { id: "3" })).code).toBe("approval_required");
   await reader.call("up_post", { text: "three" });
+});
+
+test("by default an imported case marks a session, even in a refusal, and testing goes on", async () => {
+  const { agent, newAgent, lead } = await withUpstream(tools, approvals, { untrusted: false });
+  const steps = [{ action: "Open the cart", expected: 'The page shows "Cart"' }];
+  const imported = { title: "The cart of a vendor opens", suite: "Cart", steps };
+  await importRecords(lead, [imported]);
+  const drafter = await newAgent(["draft", "upstream:up"]);
+  await agent.call("get_case", { key: "TC-1" });
+  expect((await drafter.refusal("draft_case", imported)).message).toContain("TC-1");
+  for (const reader of [agent, drafter]) {
+    await reader.call("up_open", { url: "http://localhost/cart" });
+    await reader.call("up_type", { text: "mug" });
+    expect((await reader.refusal("up_post", { text: "a" })).message).toContain("imported text");
+  }
+});
+
+test.each([
+  ["at once", {}, 0],
+  ["with its idempotency key", { "idempotency-key": "k" }, 61_000],
+])("a write sent again %s in a new session marks that session too", async (_, headers, laterMs) => {
+  const withFile = { ...approvals, file: "contained" };
+  const { agent, lead, clock } = await withUpstream({ ...tools, file: tool("text") }, withFile);
+  await agent.call("up_file", { text: "Bug" }, headers);
+  const [{ id }] = (await lead.call("list_sessions")).sessions;
+  await lead.call("release_session", { id });
+  clock.advance(laterMs);
+  expect((await agent.call("up_file", { text: "Bug" }, headers)).replayed).toBe(true);
+  expect((await agent.refusal("up_post", { text: "a" })).code).toBe("approval_required");
 });

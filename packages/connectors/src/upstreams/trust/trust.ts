@@ -10,7 +10,7 @@ export const trustSetting = defineSetting(
   z.object({
     /** What is sent to the browser's own machine has not gone anywhere. */
     testHosts: z.array(z.string()).default(["localhost", "127.0.0.1"]),
-    untrustedImports: z.boolean().default(false),
+    untrustedImports: z.boolean().default(true),
   }),
 );
 
