@@ -218,6 +218,40 @@ describe("shards, repeats and retries", () => {
     });
   });
 
+  it("drops a failure that a retry no longer holds, and passes no case for it", async () => {
+    const { upload, statuses, lead, tenant } = await setUp();
+    const agent = await tenant.agent({ scopes: ["read", "ci"] });
+    const shard = { build: "77", shard: "1" };
+    await upload({ "TC-1": "failed", "before all": "failed", "TC-2": "passed" }, shard);
+    await upload({ "TC-3": "failed" }, { ...shard, shard: "2" });
+    const before = await lead.call("get_run", { key: "R-1" });
+
+    expect(await upload({ "TC-2": "passed" }, shard, agent)).toMatchObject({
+      counts: { total: 2, passed: 1, failed: 1 },
+      unmatched: 0,
+      droppedFailures: 2,
+    });
+    expect(await statuses()).toEqual({ "TC-1": "untested", "TC-2": "passed", "TC-3": "failed" });
+    expect((await lead.call("list_results", { case: "TC-1" })).results[0].notes).toContain("retry");
+
+    expect(await undoRunChanges(tenant, agent)).toEqual([]);
+    expect(await lead.call("get_run", { key: "R-1" })).toEqual(before);
+    await upload({ "TC-2": "passed" }, shard);
+    expect((await upload({ "TC-1": "passed" }, shard)).counts).toMatchObject({ flaky: 1 });
+  });
+
+  it.each([
+    ["ran nothing", {}],
+    ["skipped all", { "TC-3": "skipped" }],
+    ["ran only some of the failures", { "TC-1": "passed" }],
+  ])("keeps a failure that is missing from a retry which %s", async (_, retry) => {
+    const { upload, statuses } = await setUp();
+    const shard = { build: "77", shard: "1" };
+    await upload({ "TC-1": "failed", "TC-2": "failed", "TC-3": "passed" }, shard);
+    await upload(retry, shard);
+    expect(await statuses()).toMatchObject({ "TC-2": "failed", "TC-3": "passed" });
+  });
+
   it("keeps configurations apart within a build", async () => {
     const { upload, statuses, lead } = await setUp();
     await lead.call("set_configurations", {

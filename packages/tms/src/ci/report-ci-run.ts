@@ -95,6 +95,7 @@ async function record(
   if (run.build === null) assertPlannedFor(run, configuration);
   const match = await createMatcher(db);
   const matched = new Set<number>();
+  let dropped = 0;
   const ofShard = earlier.filter(
     (was) => was.shard === shard && was.configuration === configuration,
   );
@@ -104,7 +105,8 @@ async function record(
     const report = { run: run.number, number, digest, name, shard, configuration };
     await db.insert(ciReports).values({ ...report, ...author, createdAt: now });
     const retries = ofShard.filter((was) => was.name === name).map((was) => was.number);
-    await storeTests(db, file, { run: run.number, report: number, retries }, match, matched);
+    const place = { run: run.number, report: number, retries };
+    dropped += await storeTests(db, file, place, match, matched);
     progress({ done: index + 1, total: files.length, message: name });
   }
   if (run.build !== null) {
@@ -116,7 +118,8 @@ async function record(
   await editRun(context, run, { tests });
   if (tests.failed > 0) await diagnoseArrivals(context, run.number);
   changed(testsRecorded.of(key, { digests: files.map(({ digest }) => digest), ...appended }));
-  return { tests, results: appended.cases.length, keptPersonResults };
+  const droppedFailures = dropped || undefined;
+  return { tests, results: appended.cases.length, keptPersonResults, droppedFailures };
 }
 
 export const reportCiRun = defineOperation({
@@ -139,6 +142,8 @@ export const reportCiRun = defineOperation({
     /** Cases that this upload gave a new result. */
     results: z.number(),
     keptPersonResults: z.number(),
+    /** Tests that failed in an earlier attempt of the shard, and that this one no longer holds. */
+    droppedFailures: z.number().optional(),
   }),
   spends: (_input, answer) => [
     { budget: "writes", amount: 1 },

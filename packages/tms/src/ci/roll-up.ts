@@ -42,16 +42,19 @@ export interface RolledUp {
 const append = statement<RolledUp>(`
   with rolled as (
     select matched,
-      case when bool_or(status = 'failed') then 'failed'
-        when bool_or(status = 'passed') then 'passed' else 'skipped' end as outcome,
-      bool_or(flaky) as flaky,
-      sum(duration_ms)::float8 / 1000 as seconds,
-      case when count(*) > 1 then format('%s tests: %s passed, %s failed, %s skipped', count(*),
-        count(*) filter (where status = 'passed'), count(*) filter (where status = 'failed'),
-        count(*) filter (where status = 'skipped')) end as tally,
-      min(concat_ws(': ', name, message)) filter (where status = 'failed') as failure
-    from ci_tests, unnest(cases) matched
-    where run = $1 and retried_in is null
+      case when bool_or(counted = 'failed') then 'failed' when bool_or(counted = 'passed') then 'passed'
+        when count(counted) > 0 then 'skipped' else 'untested' end as outcome,
+      bool_or(flaky and counted is not null) as flaky,
+      sum(duration_ms) filter (where counted is not null)::float8 / 1000 as seconds,
+      case when count(counted) = 0 then 'Its test failed, and the retry did not run it.'
+        when count(counted) > 1 then format('%s tests: %s passed, %s failed, %s skipped',
+          count(counted), count(*) filter (where counted = 'passed'),
+          count(*) filter (where counted = 'failed'), count(*) filter (where counted = 'skipped'))
+      end as tally,
+      min(concat_ws(': ', name, message)) filter (where counted = 'failed') as failure
+    from ci_tests, unnest(cases) matched,
+      lateral (select case when retried_in is null then status end) latest (counted)
+    where run = $1
       and report = any(array(select number from ci_reports where run = $1 and configuration = $2))
     group by matched
   ), compared as materialized (
@@ -84,7 +87,9 @@ const append = statement<RolledUp>(`
   ), pointed as (
     insert into run_items (run, configuration, case_number, position, version, suite,
       status, outcome, result, reported_at)
-    select $1, $2, matched, position, version, suite, outcome, outcome, sequence, $7 from changed
+    select $1, $2, matched, position, version, suite, outcome, outcome, sequence,
+      case when outcome <> 'untested' then $7::timestamptz end
+    from changed
     on conflict (project_id, run, case_number, configuration) do update
     set status = excluded.status, outcome = excluded.outcome, result = excluded.result,
       reported_at = excluded.reported_at, changed_in = excluded.changed_in

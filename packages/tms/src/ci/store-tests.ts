@@ -1,21 +1,13 @@
-import { type Transaction } from "@proctor/contract";
+import type { Transaction } from "@proctor/contract";
 import { statement } from "@proctor/db";
-import { ciTests } from "@proctor/db/ci";
 import { openResults, type InputFile, type TestResult } from "@proctor/formats";
 import { scrubText } from "@proctor/guard";
-import { and, eq, inArray, isNull, sql } from "drizzle-orm";
 import { refuseUnreadable } from "../uploads/store.ts";
 import type { Matcher } from "./matching.ts";
+import { Retry, type ReportPlace } from "./retry.ts";
 
 const BATCH_TESTS = 1_000;
 const BATCH_CHARACTERS = 1_000_000;
-
-export interface ReportPlace {
-  run: number;
-  report: number;
-  /** Earlier reports of the same shard and file, which this one runs again. */
-  retries: number[];
-}
 
 const insert = statement<never, [run: number, report: number, rows: string]>(`
   insert into ci_tests (run, report, place, identity, suite, class_name, name, variant, status, flaky,
@@ -56,48 +48,29 @@ async function* batchesOf(file: InputFile): AsyncGenerator<TestResult[]> {
   yield batch;
 }
 
-const stillCounted = ({ run, retries }: ReportPlace) =>
-  and(eq(ciTests.run, run), inArray(ciTests.report, retries), isNull(ciTests.retriedIn));
-
-/** For each test of the earlier attempts, whether it has ever failed. */
-async function earlierAttempts(db: Transaction, place: ReportPlace): Promise<Map<string, boolean>> {
-  if (place.retries.length === 0) return new Map();
-  const { identity, status, flaky } = ciTests;
-  const tests = await db
-    .select({ identity, status, flaky })
-    .from(ciTests)
-    .where(stillCounted(place));
-  return new Map(tests.map((test) => [test.identity, test.flaky || test.status === "failed"]));
-}
-
-/** Streams a file's tests into the run, and adds the cases that they match to `matched`. */
+/**
+ * Streams a file's tests into the run, adds the cases that they match to `matched`, and says how
+ * many earlier failures it dropped.
+ */
 export async function storeTests(
   db: Transaction,
   file: InputFile,
   place: ReportPlace,
   match: Matcher,
   matched: Set<number>,
-): Promise<void> {
-  const earlier = await earlierAttempts(db, place);
-  const retried: string[] = [];
+): Promise<number> {
+  const retry = await Retry.of(db, place);
   let count = 0;
   for await (const batch of batchesOf(file)) {
-    // A retry that passes over a test says nothing new about it.
-    const tests = batch.filter((test) => test.status !== "skipped" || !earlier.has(test.identity));
+    const tests = batch.flatMap((test) => retry.take(test));
     const cases = await match(tests);
     const rows = tests.map(({ where, references, occurrence, ...test }, index) => ({
       ...test,
       place: ++count,
-      flaky: test.flaky || (test.status === "passed" && earlier.get(test.identity) === true),
       cases: cases[index],
     }));
     await insert(db, place.run, place.report, JSON.stringify(rows));
     for (const number of cases.flat()) matched.add(number);
-    retried.push(...tests.map(({ identity }) => identity).filter((known) => earlier.has(known)));
   }
-  if (retried.length === 0) return;
-  await db
-    .update(ciTests)
-    .set({ retriedIn: place.report })
-    .where(and(stillCounted(place), sql`${ciTests.identity} = any(${sql.param(retried)})`));
+  return retry.replaceEarlier(db);
 }
