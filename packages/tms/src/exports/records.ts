@@ -3,6 +3,7 @@ import { statement } from "@proctor/db";
 import type { CaseRecord } from "@proctor/formats";
 import { caseKeys } from "../cases/keys.ts";
 import { readCases } from "../cases/read.ts";
+import { slices } from "../slices.ts";
 import type { PinnedCase } from "./snapshots.ts";
 
 const CASES_AT_ONCE = 250;
@@ -13,10 +14,6 @@ export interface Names {
   /** The id that the case was imported with, or else its key. */
   id: string;
   aliases: string[];
-}
-
-function* slices<Item>(items: Item[], size: number): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
 const aliasesOf = statement<{ number: number; id: string | null; aliases: string[] }, [number[]]>(`

@@ -1,5 +1,5 @@
 import { defineOperation, Refusal, withMost } from "@proctor/contract";
-import { columnTargets, limits, openCases, type ColumnMapping } from "@proctor/formats";
+import { columnTargets, limits, openCases } from "@proctor/formats";
 import { z } from "zod";
 import {
   discardUploads,
@@ -7,11 +7,9 @@ import {
   openUploads,
   refuseUnreadable,
   uploadId,
-  type Upload,
 } from "../uploads/store.ts";
 import { importCases } from "./importer.ts";
 import { importReport } from "./report.ts";
-import type { CaseSource } from "./source.ts";
 
 export const mappingInput = withMost(
   limits.columns,
@@ -19,24 +17,6 @@ export const mappingInput = withMost(
 )
   .optional()
   .describe("What each named column of a sheet holds. The others are detected.");
-
-/** Opened anew for each reading, so that only one workbook is in memory at a time. */
-function sourceOf(upload: Upload, mapping: ColumnMapping | undefined): CaseSource {
-  const source: CaseSource = {
-    async *entries() {
-      const file = await openCases(upload, { mapping });
-      source.exact = file.format === "jsonl";
-      let hasCases = false;
-      for await (const entry of file.entries()) {
-        hasCases ||= entry.kind === "case";
-        yield entry;
-      }
-      if (!hasCases)
-        yield { kind: "warning", where: { file: upload.name }, why: "It has no cases." };
-    },
-  };
-  return source;
-}
 
 export const importFiles = defineOperation({
   name: "import_cases",
@@ -59,7 +39,7 @@ export const importFiles = defineOperation({
       const limit = `${limits.fileBytes / MEGABYTE} MB`;
       throw new Refusal("too_large", `The files hold over ${limit}. Import fewer at a time.`);
     }
-    const sources = files.map((file) => sourceOf(file, mapping));
+    const sources = files.map((file) => ({ name: file.name, open: () => openCases(file, { mapping }) }));
     const report = await importCases(context, sources, options).catch(refuseUnreadable);
     if (options.dryRun) return report;
     await discardUploads(context.db, uploads);

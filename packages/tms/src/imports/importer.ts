@@ -17,7 +17,7 @@ import { GrowingVocabulary } from "./vocabulary.ts";
 const BATCH = { cases: 500, characters: 1_000_000 };
 const LARGE_IMPORT = 10_000;
 
-export interface ImportOptions {
+interface ImportOptions {
   dryRun?: boolean;
   /** Replaces cases that were edited in Proctor, too. */
   overwrite?: boolean;
@@ -44,12 +44,15 @@ class Import {
     let batch: Incoming[] = [];
     let characters = 0;
     for (const source of sources) {
-      for await (const entry of source.entries()) {
+      const file = await source.open();
+      const exact = file.format === "jsonl";
+      let hasCases = false;
+      for await (const entry of file.entries()) {
         if (entry.kind !== "case") {
           (entry.kind === "skipped" ? this.#skipped : this.#warnings).add(entry.where, entry.why);
           continue;
         }
-        const { exact = false } = source;
+        hasCases = true;
         const record = exact ? entry.record : this.vocabulary.translate(entry.record);
         const { id, aliases = [], suite } = record;
         const state = { suite, content: contentOf(record) };
@@ -58,6 +61,7 @@ class Import {
           id,
           aliases,
           exact,
+          isOwnSheet: file.format === "sheet",
           columns: entry.columns,
           where: entry.where,
           digest: stateDigest(state),
@@ -68,6 +72,7 @@ class Import {
         batch = [];
         characters = 0;
       }
+      if (!hasCases) this.#warnings.add({ file: source.name }, "It has no cases.");
     }
     if (batch.length > 0) yield batch;
   }
@@ -88,11 +93,12 @@ class Import {
       const base = given.number === undefined ? undefined : bases.get(given.number);
       const record =
         base && given.columns ? { ...given, ...withUnsaid(given, base, given.columns) } : given;
-      this.#renumbering.check(record, base);
+      const origin = base && origins.get(base.number);
+      this.#renumbering.check(record, base, origin);
       if (base && saysTheSame(record, base)) {
         return { ...writeOf(record, base), content: base.content, record };
       }
-      const obstacle = base && this.#obstacle(base, origins.get(base.number));
+      const obstacle = base && this.#obstacle(base, origin);
       if (!obstacle) return { ...writeOf(record, base), record };
       this.#skipped.add(record.where, `${caseKeys.format(base.number)} ${obstacle}`);
       return [];
@@ -108,6 +114,11 @@ class Import {
       return [{ number, id, file: sourceOf(where), identity, state: stateDigest(record) }];
     });
     await storeOrigins(db, written);
+  }
+
+  assertNotRenumbered(): Promise<void> {
+    const isPresent = (number: number) => this.#matcher.isClaimed(number);
+    return this.#renumbering.checkMissingCases(this.context.db, isPresent);
   }
 
   #obstacle(base: StoredCase, origin: Origin | undefined): string | undefined {
@@ -148,7 +159,7 @@ async function reserveNumbers({ db }: WriteContext, highest: number): Promise<vo
 export async function importCases(
   context: WriteContext,
   sources: CaseSource[],
-  options: ImportOptions = {},
+  options: ImportOptions,
 ): Promise<ImportReport> {
   const { db, progress } = context;
   const surveyed = await survey(sources, (done) => progress({ done, message: "Checking cases" }));
@@ -167,6 +178,7 @@ export async function importCases(
     done += batch.length;
     progress({ done, total: surveyed.total, message: "Importing cases" });
   }
+  await running.assertNotRenumbered();
   if (options.dryRun) await db.$client.query({ text: "rollback to savepoint dry_run" });
   else await running.vocabulary.save(db);
   return running.report();

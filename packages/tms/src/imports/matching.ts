@@ -16,7 +16,10 @@ export interface Incoming extends CaseState {
   id: string | undefined;
   aliases: string[];
   digest: string;
+  /** Priorities and fields are taken as written, never matched to the project's spelling. */
   exact: boolean;
+  /** Its id was given by a person or a formula, not by a tool that keeps it for good. */
+  isOwnSheet: boolean;
   columns: SheetColumns | undefined;
 }
 
@@ -58,6 +61,10 @@ export class Matcher {
 
   claim(number: number): void {
     this.#claimed.add(number);
+  }
+
+  isClaimed(number: number): boolean {
+    return this.#claimed.has(number);
   }
 
   async match(batch: Incoming[]): Promise<Matched[]> {

@@ -65,3 +65,32 @@ test("a sheet whose rows were numbered again is refused, and can be matched by t
   await lead.call("import_cases", { ...(await send("a.csv", ...rows)), mapping: { ID: "ignore" } });
   expect(await actions()).toEqual(["Add one", "Pay it", "Empty it"]);
 });
+
+const STEPS = "ID,Title,Steps,Expected";
+const rowsOf = (prefix, ...rows) => rows.map((row, place) => `${prefix}${place + 1},${row}`);
+const [add, pay, leave] = ["Add,Add one,One", "Pay,Pay it,Paid", "Leave,Sign out,Gone"];
+
+test.each([
+  ["the last but one is deleted", "", [add, pay, leave], [STEPS, ...rowsOf("", add, leave)]],
+  ["the first of two is deleted", "", [add, pay], [STEPS, ...rowsOf("", pay)]],
+  ["the moved row is edited too", "", [add, pay], [STEPS, ...rowsOf("", "Pay,Pay now,Paid")]],
+  ["titles are alike", "", ["Pay,By card,A", "Pay,By cash,B"], [STEPS, "1,Pay,By cash,B"]],
+  ["the steps are left out", "", [add, pay, leave], ["ID,Title", "1,Pay", "2,Leave"]],
+  ["ids have a prefix", "CART-", [add, pay, leave], [STEPS, ...rowsOf("CART-", add, leave)]],
+])("renumbered rows are refused when %s", async (_, prefix, before, after) => {
+  const { lead, send, importRows } = await setUp();
+  await importRows("a.csv", STEPS, ...rowsOf(prefix, ...before));
+  const stored = await exportRecords(lead);
+  expect((await lead.refusal("import_cases", await send("a.csv", ...after))).message).toMatch(
+    /^a\.csv, line \d: This is TC-[23].*ignore/,
+  );
+  expect(await exportRecords(lead)).toEqual(stored);
+});
+
+test("rows that keep their ids can be rewritten, dropped, or have their titles swapped", async () => {
+  const { importRows } = await setUp();
+  await importRows("a.csv", STEPS, ...rowsOf("", add, pay, leave));
+  const swapped = rowsOf("", "Pay,Add one,One", "Add,Pay it,Paid");
+  expect(await importRows("a.csv", STEPS, ...swapped)).toEqual([0, 2, 0]);
+  expect(await importRows("a.csv", STEPS, "2,Empty,Empty it,None")).toEqual([0, 1, 0]);
+});

@@ -1,16 +1,15 @@
 import { quote, Refusal } from "@proctor/contract";
-import { describeWhere, type CaseEntry, type CaseRecord, type Where } from "@proctor/formats";
+import { describeWhere, type CaseFile, type CaseRecord, type Where } from "@proctor/formats";
 import { validate } from "@proctor/guard";
 import { z } from "zod";
 import { label, storedContent } from "../cases/inputs.ts";
 import { caseKeys } from "../cases/keys.ts";
 import { suitePath } from "../suites/path.ts";
 
-/** A file, or anything else that yields cases. It is read twice. */
+/** A file is read twice, and opened anew each time so that only one workbook is in memory. */
 export interface CaseSource {
-  /** Priorities and fields are taken as written, never matched to the project's spelling. */
-  exact?: boolean;
-  entries(): AsyncIterable<CaseEntry> | Iterable<CaseEntry>;
+  name: string;
+  open(): Promise<CaseFile>;
 }
 
 const storableRecord = storedContent.extend({
@@ -57,7 +56,7 @@ export async function survey(
 ): Promise<Survey> {
   const found: Survey = { total: 0, ids: new Map(), highestKeptNumber: 0 };
   for (const source of sources) {
-    for await (const entry of source.entries()) {
+    for await (const entry of (await source.open()).entries()) {
       if (entry.kind !== "case") continue;
       const { record, where } = entry;
       assertStorable(record, where);

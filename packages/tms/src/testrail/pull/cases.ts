@@ -1,5 +1,6 @@
 import { PAGE_SIZE, testRail } from "@proctor/connectors";
 import { fingerprint } from "@proctor/guard";
+import { slices } from "../../slices.ts";
 import { defineBookmark } from "../ledger.ts";
 import type { Layout } from "../mapping/layout.ts";
 import type { Sync } from "../sync.ts";
@@ -18,10 +19,6 @@ interface SuiteBookmark {
 }
 
 const bookmark = defineBookmark<SuiteBookmark>("suite");
-
-export function* slices<Item>(items: Item[], size: number): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
-}
 
 export async function pullCases(sync: Sync, layout: Layout): Promise<void> {
   const { sections, fields, priorities, sharedSteps } = layout;

@@ -10,6 +10,7 @@ import { openRun } from "../../runs/create-run.ts";
 import { addCases } from "../../runs/items.ts";
 import { runKeys, runNumber } from "../../runs/keys.ts";
 import { lockRun, setRunFields, type Run } from "../../runs/lookup.ts";
+import { slices } from "../../slices.ts";
 import { caseIdsBy } from "../case-links.ts";
 import {
   checkFilesLater,
@@ -26,7 +27,6 @@ import { cut, plainText, subjectOf } from "../mapping/text.ts";
 import { readPart, writePart } from "../run-parts.ts";
 import type { Sync, Turn } from "../sync.ts";
 import type { Authors } from "./authors.ts";
-import { slices } from "./cases.ts";
 import { dateOf } from "./milestones.ts";
 import { appendPulled } from "./results.ts";
 import { growSetting } from "./vocabulary.ts";

@@ -1,10 +1,10 @@
 import { testRail } from "@proctor/connectors";
 import { z } from "zod";
 import { runKeys } from "../../runs/keys.ts";
+import { slices } from "../../slices.ts";
 import { linksFrom, saveLinks } from "../ledger.ts";
 import type { Layout } from "../mapping/layout.ts";
 import { subjectOf } from "../mapping/text.ts";
-import { slices } from "../pull/cases.ts";
 import { runBookmark } from "../pull/run.ts";
 import type { Sync } from "../sync.ts";
 import { resultBody, type SignedOff, type Standing } from "./standing.ts";
