@@ -69,3 +69,10 @@ test("refuses text that is not UTF-8, naming the line", async () => {
   const bytes = Buffer.from(`${line({})}\n${line({ title: "café" })}`, "latin1");
   await expect(read(bytes)).rejects.toThrow(/line 2: The text is not UTF-8/);
 });
+
+test("null is no value, in a field or a step too", async () => {
+  const steps = [{ action: "Pay", expected: null, data: null }];
+  expect((await read(line({ steps, fields: { Owner: null, Size: 2 } }))).cases).toEqual([
+    { title: "T", suite: "S", steps: [{ action: "Pay", expected: "" }], fields: { Size: 2 } },
+  ]);
+});

@@ -5,6 +5,9 @@ import { textChunks, type InputFile } from "../input/text.ts";
 import { assertCaseFits } from "./checked.ts";
 import type { CaseEntry, CaseRecord } from "./record.ts";
 
+/** The case, its list of steps, and a step. */
+const CASE_LEVELS = 3;
+
 const name = z.string().regex(/\S/, "must not be blank");
 const fieldValue = z.union([z.string(), z.number(), z.boolean(), z.array(z.string())], {
   error: "must be text, a number, true, false or a list of texts",
@@ -71,11 +74,13 @@ function parseLine(text: string, where: Where): CaseRecord {
   } catch (error) {
     throw new FormatError(where, `Each line must be one whole case in JSON: ${messageOf(error)}`);
   }
-  return parseShape(caseLine, withoutNulls(value), where);
+  return parseShape(caseLine, withoutNulls(value, CASE_LEVELS), where);
 }
 
 /** Scripts and data frames write `null` for what a case does not have. */
-function withoutNulls(value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).filter(([, inner]) => inner !== null));
+function withoutNulls(value: unknown, levels: number): unknown {
+  if (typeof value !== "object" || value === null || levels === 0) return value;
+  if (Array.isArray(value)) return value.map((inner) => withoutNulls(inner, levels - 1));
+  const present = Object.entries(value).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(present.map(([key, inner]) => [key, withoutNulls(inner, levels - 1)]));
 }

@@ -1,4 +1,5 @@
 import { FormatError } from "../input/format-error.ts";
+import { refuseWrappedJson } from "../input/json.ts";
 import { leadingText, type InputFile } from "../input/text.ts";
 import { rootName } from "../input/xml.ts";
 import type { ColumnMapping } from "../tables/columns.ts";
@@ -60,6 +61,7 @@ async function recognise(file: InputFile, mapping: ColumnMapping): Promise<CaseF
   if (!head.trim()) throw new FormatError(where, "The file is empty.");
   const format = textFormat(head, file);
   if (format) return { format, columns: [], entries: () => readers[format](file) };
+  refuseWrappedJson(head, file);
   return openTables(bestReading(await csvReadings(file, head), mapping), mapping, where);
 }
 

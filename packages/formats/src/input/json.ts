@@ -1,5 +1,5 @@
 import { Tokenizer, TokenParser, TokenType } from "@streamparser/json";
-import { FormatError, messageOf, tooLarge, type Where } from "./format-error.ts";
+import { FormatError, messageOf, quoted, tooLarge, type Where } from "./format-error.ts";
 import { limits, megabytes } from "./limits.ts";
 import { textChunks, type InputFile } from "./text.ts";
 
@@ -13,6 +13,14 @@ export interface JsonValue {
 /** What holding a parsed token costs beside its text. */
 const TOKEN_COST = 8;
 const LINE_FEED = 10;
+
+/** For a file that no reader knows: says so if it is JSON under a comment or a code fence. */
+export function refuseWrappedJson(head: string, file: InputFile): void {
+  const [, opening] = /^(\/\/.*|```.*)\n\s*\{/.exec(head) ?? [];
+  if (opening === undefined) return;
+  const why = `Remove ${quoted(opening)}, as nothing may stand before the JSON.`;
+  throw new FormatError({ file: file.name, line: 1 }, why);
+}
 
 /**
  * Yields the values at paths such as `$.results.tests.*`, holding one at a time. `onList` is told

@@ -29,7 +29,7 @@ const ctrfTest = z.object({
   device: text,
   parameters: properties,
   flaky: z.boolean().nullish(),
-  retries: z.number().nullish(),
+  retries: z.coerce.number().nullish(),
   retryAttempts: z.array(z.object({ status: text, message: text, trace: text })).nullish(),
   message: text,
   trace: text,

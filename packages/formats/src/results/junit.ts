@@ -37,7 +37,8 @@ const named = (element: XmlElement, names: string[]) =>
 const withEscapes = (text = "") => text.replace(/&#(27|x1b);/gi, "\x1b");
 
 function reportedTest(element: XmlElement, file: InputFile): ReportedTest {
-  const { name = "", classname: className, time } = element.attributes;
+  const { classname: className, time } = element.attributes;
+  const name = withEscapes(element.attributes.name);
   const suites = ancestorsNamed(element, "testsuite");
   const { status, reportedAs } = outcomeOf(element);
   const attempts = named(element, FAILED_ATTEMPTS);

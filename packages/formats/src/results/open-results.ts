@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { FormatError, tooLarge } from "../input/format-error.ts";
+import { refuseWrappedJson } from "../input/json.ts";
 import { limits } from "../input/limits.ts";
 import { leadingText, type InputFile } from "../input/text.ts";
 import { rootName } from "../input/xml.ts";
@@ -27,6 +28,7 @@ export async function openResults(file: InputFile): Promise<ResultFile> {
   }
   if (isK6Summary(head)) return { format: "k6", results: () => identified(readK6(file)) };
   if (/^\s*\{/.test(head)) return { format: "ctrf", results: () => identified(readCtrf(file)) };
+  refuseWrappedJson(head, file);
   const found = root
     ? `XML that starts with <${root}>`
     : head.trim()

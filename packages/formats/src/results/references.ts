@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { splitList } from "../cases/lists.ts";
 
 const LONGEST_REFERENCE = 200;
@@ -22,7 +23,8 @@ const UNDERSCORED =
 const spellings = (name: string) => [name, name.replaceAll("_", "-")];
 
 /** Of several readings of one mention, the fullest comes first. */
-function mentionsIn(text: string): string[] {
+function mentionsIn(coloured: string): string[] {
+  const text = stripVTControlCharacters(coloured);
   const hyphenated = [...text.matchAll(REFERENCE)].flatMap(({ 0: whole, groups }) => {
     if (groups?.testRail) return `C${groups.testRail}`;
     // "TC_007" may be an alias as it stands.

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readResults } from "../fixtures.ts";
+import { read, readResults } from "../fixtures.ts";
 
 const junit = (body) => readResults(`<testsuite name="S">${body}</testsuite>`);
 const identities = (results) => results.map(({ identity }) => identity);
@@ -123,4 +123,22 @@ test("a test keeps its identity when its name is coloured or decomposed", async 
 test("an error outside every suite fails the report", async () => {
   const results = await readResults('<testsuites name="all"><error message="crash"/></testsuites>');
   expect(results).toMatchObject([{ name: "all", status: "failed", message: "crash" }]);
+});
+
+test("a coloured name still names its case, and CTRF may quote its numbers", async () => {
+  const tests = [{ name: "\x1b[32mTC-4 pays\x1b[0m", status: "passed", retries: "1" }];
+  expect(await readResults(JSON.stringify({ results: { tests } }))).toMatchObject([
+    { name: "TC-4 pays", references: ["TC-4"], flaky: true },
+  ]);
+  expect(await junit('<testcase name="&#27;[32mTC-4 pays&#27;[0m"/>')).toMatchObject([
+    { name: "TC-4 pays", references: ["TC-4"] },
+  ]);
+});
+
+test("JSON under a comment or a code fence is refused as that", async () => {
+  for (const opening of ["// exported", "```json"]) {
+    const text = `${opening}\n{\n"results": {"tests": []}}`;
+    await expect(readResults(text)).rejects.toThrow(/line 1: .*before the JSON/);
+    await expect(read(text)).rejects.toThrow(/line 1: .*before the JSON/);
+  }
 });

@@ -1,9 +1,10 @@
 import type { CaseEntry } from "../cases/record.ts";
 import { FormatError, quoted, type Where } from "../input/format-error.ts";
 import { mappedTarget, type ColumnMapping, type ColumnTarget } from "./columns.ts";
-import { cellOf, withTarget, type TableFormat } from "./dialect.ts";
+import { cellOf, type TableFormat } from "./dialect.ts";
 import { CONVINCING_SCORE, findHeader } from "./header.ts";
-import { isBelow, layoutOf, readTable, type Layout } from "./read-table.ts";
+import { hasTarget, isBelow, layoutOf, type Layout } from "./layout.ts";
+import { readTable } from "./read-table.ts";
 import type { Table } from "./table.ts";
 
 /** A column as it was understood, for a person to check. Its `name` is its key in a mapping. */
@@ -35,7 +36,7 @@ export function openTables(
     return header ? [{ ...layoutOf(table, header.row, mapping), score: header.score }] : [];
   });
   const titled = candidates.filter(
-    ({ columns, score }) => score >= CONVINCING_SCORE && withTarget(columns, "title").length > 0,
+    ({ columns, score }) => score >= CONVINCING_SCORE && hasTarget(columns, "title"),
   );
   // Beside sheets of cases, one with only "Name" and "Description" is a list of something else.
   const convincing = titled.filter(({ columns }) =>

@@ -6,65 +6,19 @@ import { caseRows } from "./case-rows.ts";
 import {
   headerKey,
   rankOf,
-  resolveColumns,
   targetOf,
   type Column,
-  type ColumnMapping,
   type ColumnTarget,
 } from "./columns.ts";
-import { cellOf, withKey, withTarget, type CaseRows, type Dialect } from "./dialect.ts";
+import { cellOf, withTarget, type CaseRows } from "./dialect.ts";
 import { doubtFinder } from "./doubts.ts";
+import { hasTarget, isBelow, type Layout } from "./layout.ts";
 import { ownSheet } from "./own-sheet.ts";
-import { qaseCsv } from "./qase-csv.ts";
 import { stepReader } from "./step-cells.ts";
-import { filledCells, type Row, type Table } from "./table.ts";
-import { testRailCsv } from "./testrail-csv.ts";
-import { xrayCsv } from "./xray-csv.ts";
+import { filledCells, type Row } from "./table.ts";
 
 /** Marks a custom field whose name alone would be read as something else. */
 export const FIELD_PREFIX = "Field: ";
-
-export interface Layout {
-  table: Table;
-  header: Row;
-  dialect: Dialect;
-  columns: Column[];
-}
-
-export const isBelow = (row: Row, header: Row) => (row.where.line ?? 0) > (header.where.line ?? 0);
-
-export function layoutOf(table: Table, header: Row, mapping: ColumnMapping): Layout {
-  const keys = new Set(header.cells.map(headerKey));
-  const dialect = [qaseCsv, testRailCsv, xrayCsv].find((one) => one.recognises(keys)) ?? ownSheet;
-  const targets = new Map(Object.entries(dialect.targets(keys)));
-  const body = table.head.filter((row) => isBelow(row, header));
-
-  // "Step" beside "Action" often holds only the step's number.
-  const step = ["step", "teststep", "stepname"].find((key) => {
-    const place = header.cells.findIndex((cell) => headerKey(cell) === key);
-    const values = body.flatMap(({ cells }) => cells[place] || []);
-    return values.length > 0 && values.every((value) => /^(step )?\d+\.?$/i.test(value));
-  });
-  if (step && !header.cells.some((cell) => targetOf(headerKey(cell)) === "stepNumber")) {
-    targets.set(step, "stepNumber");
-  }
-  const columns = resolveColumns(header, mapping, targets);
-
-  // Many sheets put the case's one line under "Test Case Description".
-  const [described] = withKey(columns, "testcasedescription", "testdescription", "description");
-  const lacksTitle = dialect === ownSheet && !has(columns, "title");
-  if (lacksTitle && described && !described.mapped) {
-    described.target = "title";
-  }
-  // Others put each step under "Description".
-  const [stepText] = withKey(withTarget(columns, "description"), "description");
-  if (stepText && !stepText.mapped && has(columns, "stepNumber") && !has(columns, "action")) {
-    stepText.target = "action";
-  }
-  return { table, header, dialect, columns };
-}
-
-const has = (columns: Column[], target: ColumnTarget) => withTarget(columns, target).length > 0;
 
 const fieldNameOf = ({ name }: Column) =>
   name.startsWith(FIELD_PREFIX) ? name.slice(FIELD_PREFIX.length) : name;
@@ -86,7 +40,7 @@ export async function* readTable(
   fallbackSuite: string[],
 ): AsyncGenerator<CaseEntry> {
   const { table, header, dialect, columns } = layout;
-  if (!has(columns, "title")) {
+  if (!hasTarget(columns, "title")) {
     const names = filledCells(header).slice(0, 20).map(quoted).join(", ");
     const why = `No column holds the title: the header has ${names}.`;
     throw new FormatError(header.where, `${why} Name one "Title", or map one to the title.`);
@@ -97,7 +51,7 @@ export async function* readTable(
     yield { kind: "warning", where: row.where, why };
   }
 
-  if (has(columns, "expected") && !has(columns, "action")) {
+  if (hasTarget(columns, "expected") && !hasTarget(columns, "action")) {
     const why = "No column holds the steps, only their results. If one does, map it to the action.";
     yield { kind: "warning", where: header.where, why };
   }
@@ -123,11 +77,18 @@ export async function* readTable(
   yield* prepared.leftOver?.() ?? [];
 }
 
+const WHOLE_DECIMAL = /^(\d+)\.0$/;
+
 async function* bodyRows({ table, header, columns }: Layout): AsyncGenerator<Row> {
   const repeatsHeader = ({ cells }: Row) =>
     columns.length > 1 && header.cells.every((name, index) => name === (cells[index] ?? ""));
+  // A data frame writes whole numbers as 12.0 once their column has an empty cell.
+  const [id] = withTarget(columns, "id");
+  const ids = table.head.flatMap((row) => (isBelow(row, header) && cellOf(row, id)) || []);
+  const hasDecimalIds = ids.length > 0 && ids.every((value) => WHOLE_DECIMAL.test(value));
   for await (const row of table.rows()) {
     if (!isBelow(row, header) || repeatsHeader(row)) continue;
+    if (id && hasDecimalIds) row.cells[id.index] = cellOf(row, id).replace(WHOLE_DECIMAL, "$1");
     const stray = row.cells.slice(columns.length).find(Boolean);
     if (stray && row.where.sheet === undefined) {
       throw new FormatError(

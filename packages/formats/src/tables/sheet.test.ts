@@ -153,3 +153,9 @@ test.each([
 ])("says once where a sheet may mean something else: %j", async (sheet, doubt) => {
   expect((await read(sheet)).warnings).toEqual([expect.stringMatching(doubt)]);
 });
+
+test("ids that a data frame wrote as decimals are whole again, and an outline's stay", async () => {
+  const idsOf = async (rows) => (await read(`ID,Title,Steps\n${rows}`)).cases.map(({ id }) => id);
+  expect(await idsOf("1.0,Add,Open\n,,Press\n2.0,Pay,Press")).toEqual(["1", "2"]);
+  expect(await idsOf("1.0,Add,Open\n1.1,Pay,Press")).toEqual(["1.0", "1.1"]);
+});

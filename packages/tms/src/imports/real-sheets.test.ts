@@ -43,6 +43,7 @@ test("a sheet with fewer columns changes only what it has columns for", async ()
 test.each([
   ["no ids", "Title,Steps,Expected", ""],
   ["ids that count from 1", "ID,Title,Steps,Expected", "TC_001,"],
+  ["an outline's numbers", "ID,Title,Steps,Expected", "1.1,"],
 ])("two sheets with %s and one title do not overwrite each other", async (_, header, id) => {
   const { importRows, actions } = await setUp();
   await importRows("login.csv", header, `${id}The page loads,Open the login,A form`);

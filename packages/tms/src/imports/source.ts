@@ -29,8 +29,8 @@ export function keptNumber(id: string | undefined): number | undefined {
   return number !== undefined && number <= MAX_KEPT_NUMBER ? number : undefined;
 }
 
-/** Every sheet and every project has a case `7` or `TC-7`, so such an id alone proves nothing. */
-export const isCommonId = (id: string) => /^(tc|test)?[-_ #]?\d+$/i.test(id);
+/** Every sheet and every project has a case `7`, `1.2` or `TC-7`, so such an id proves nothing. */
+export const isCommonId = (id: string) => /^(tc|test)?[-_ #]?\d+(\.\d+)*$/i.test(id);
 
 export interface Survey {
   total: number;
