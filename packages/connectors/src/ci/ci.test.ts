@@ -37,7 +37,7 @@ const DISPATCH = `POST ${ACTIONS}/workflows/e2e.yml/dispatches`;
 const routes = {
   [DISPATCH]: ({ return_run_details }) =>
     return_run_details ? [200, { workflow_run_id: 7, html_url: workflowRun(7).html_url }] : [204],
-  [`GET ${ACTIONS}/workflows/e2e.yml/runs?branch=main&per_page=30`]: () => {
+  [`GET ${ACTIONS}/workflows/e2e.yml/runs?branch=main&per_page=30&page=1`]: () => {
     const ofFork = workflowRun(9, { conclusion: "success", head_repository: { id: 2 } });
     return [200, { total_count: 2, workflow_runs: [ofFork, workflowRun(7)] }];
   },
@@ -53,6 +53,10 @@ const routes = {
   [`GET ${PROJECT}/pipelines/61/jobs?per_page=100&page=1`]: () => [
     200,
     Array(100).fill({ name: "rspec", status: "failed", failure_reason: "script_failure" }),
+  ],
+  [`GET ${PROJECT}/pipelines/61/bridges?per_page=100&page=1`]: () => [
+    200,
+    [{ name: "child pipeline", status: "failed" }],
   ],
 };
 
@@ -72,7 +76,10 @@ async function setUp(provider = "github", overrides = {}) {
       ? (route?.(body) ?? [404, { message: "Not Found" }])
       : [401, { message: "Bad credentials" }];
     if (status === "hang up") request.socket.destroy();
-    else response.writeHead(status, more).end(JSON.stringify(answer));
+    else {
+      const isPage = Buffer.isBuffer(answer);
+      response.writeHead(status, more).end(isPage ? answer : JSON.stringify(answer));
+    }
   }, tenant.gateway);
   onTestFinished(service.close);
   const listing = {
@@ -158,6 +165,16 @@ it("shows neither a fork's run as the branch's, nor another workflow's", async (
   expect((await agent.refusal("get_ci_status", { ...e2e, run: "8" })).code).toBe("not_found");
 });
 
+it("looks past a page of forks' runs for the branch's own", async () => {
+  const list = `GET ${ACTIONS}/workflows/e2e.yml/runs?branch=main&per_page=30`;
+  const forks = Array(30).fill(workflowRun(9, { head_repository: { id: 2 } }));
+  const { agent } = await setUp("github", {
+    [`${list}&page=1`]: () => [200, { workflow_runs: forks }],
+    [`${list}&page=2`]: () => [200, { workflow_runs: [workflowRun(7)] }],
+  });
+  expect((await agent.call("get_ci_status", e2e)).run.id).toBe("7");
+});
+
 it("starts a workflow on a server that cannot name the run", async () => {
   const { lead } = await setUp("github", {
     [DISPATCH]: (body) =>
@@ -177,6 +194,7 @@ it("starts and follows a GitLab pipeline, with no approval where the policy allo
   const status = await agent.call("get_ci_status", { ...e2e, run });
   expect(status).toMatchObject({ run: { id: "61", state: "unknown" }, nextPage: 2 });
   expect(status.jobs[0]).toEqual({ name: "rspec", state: "failed", failure: "script_failure" });
+  expect(status.jobs.at(-1)).toEqual({ name: "child pipeline", state: "failed" });
   expect((await agent.call("get_ci_status", { ...e2e, ref: "release/2" })).run).toBeNull();
 });
 
@@ -184,6 +202,8 @@ it.each([
   [[401, { message: `Bad token ${TOKEN}` }], "error", /wrong or has expired. An admin/],
   [[403, { message: "Not accessible" }], "error", /needs the Actions permission/],
   [[403, {}, { "retry-after": "30" }], "error", /in 30 seconds/],
+  [[403, { message: "You have exceeded a secondary rate limit." }], "error", /Try again later/],
+  [[200, Buffer.from("<h1>Sign in</h1>")], "unknown", /address is wrong/],
   [[404, {}], "error", /cannot see acme\/shop/],
   [[400, { message: { base: ["Reference not found"] } }], "error", /Reference not found/],
   [[301, {}, { location: "/elsewhere" }], "error", /has moved/],

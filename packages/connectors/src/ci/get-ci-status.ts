@@ -56,7 +56,7 @@ export const getCiStatus = defineOutsideOperation({
         name: scrubLabel(job.name, LONGEST_LABEL),
         failure: job.failure && scrubLabel(job.failure, LONGEST_LABEL),
       })),
-      nextPage: jobs.length === JOBS_A_PAGE ? page + 1 : undefined,
+      nextPage: jobs.length >= JOBS_A_PAGE ? page + 1 : undefined,
     };
   },
 });

@@ -3,6 +3,9 @@ import { z } from "zod";
 import { JOBS_A_PAGE, stateReader, webUrl, type CiRun, type Provider } from "./provider.ts";
 import type { Workflow } from "./workflow.ts";
 
+const RUNS_A_PAGE = 30;
+const MAX_RUN_PAGES = 10;
+
 const stateOf = stateReader({
   queued: ["queued", "requested", "pending"],
   running: ["in_progress"],
@@ -84,13 +87,17 @@ export const github: Provider = {
   },
 
   async latestRun(api, workflow, ref) {
-    const query = new URLSearchParams({ branch: ref, per_page: "30" });
-    const { workflow_runs: runs } = await api.ask(
-      `${actions(workflow)}/workflows/${workflow.file}/runs?${query}`,
-      z.object({ workflow_runs: z.array(workflowRun) }),
-    );
-    const latest = runs.find(isOwn);
-    return latest && describeRun(latest);
+    const query = new URLSearchParams({ branch: ref, per_page: String(RUNS_A_PAGE) });
+    for (let page = 1; page <= MAX_RUN_PAGES; page++) {
+      const { workflow_runs: runs } = await api.ask(
+        `${actions(workflow)}/workflows/${workflow.file}/runs?${query}&page=${page}`,
+        z.object({ workflow_runs: z.array(workflowRun) }),
+      );
+      const latest = runs.find(isOwn);
+      if (latest || runs.length < RUNS_A_PAGE) return latest && describeRun(latest);
+    }
+    const seen = `The last ${MAX_RUN_PAGES * RUNS_A_PAGE} runs on ${ref} are all of forks`;
+    throw new Refusal("not_found", `${seen}. Name the run by its id.`);
   },
 
   async run(api, workflow, id) {

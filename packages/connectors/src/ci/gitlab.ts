@@ -67,11 +67,14 @@ export const gitlab: Provider = {
   },
 
   async jobs(api, workflow, id, page) {
-    const jobs = await api.ask(
-      `${project(workflow)}/pipelines/${id}/jobs?per_page=${JOBS_A_PAGE}&page=${page}`,
-      z.array(job),
-    );
-    return jobs.map((one) => ({
+    const list = (kind: string) =>
+      api.ask(
+        `${project(workflow)}/pipelines/${id}/${kind}?per_page=${JOBS_A_PAGE}&page=${page}`,
+        z.array(job),
+      );
+    // The jobs that start other pipelines, and fail with them, are listed apart.
+    const lists = await Promise.all([list("jobs"), list("bridges")]);
+    return lists.flat().map((one) => ({
       name: one.name,
       state: stateOf(one.status),
       failure: one.failure_reason ?? undefined,

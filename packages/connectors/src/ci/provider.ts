@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { VendorApi } from "./vendor-api.ts";
 import type { Workflow } from "./workflow.ts";
 
-export const ciState = z.enum([
+const ciState = z.enum([
   "queued",
   "running",
   "waiting",
@@ -12,7 +12,7 @@ export const ciState = z.enum([
   "skipped",
   "unknown",
 ]);
-export type CiState = z.output<typeof ciState>;
+type CiState = z.output<typeof ciState>;
 
 export const ciJob = z.object({
   name: z.string(),

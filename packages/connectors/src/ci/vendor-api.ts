@@ -10,11 +10,13 @@ const IN_DOUBT = "It may have started: look with get_ci_status before you trigge
 
 const complaint = z.object({ message: z.unknown().optional(), error: z.string().optional() });
 
+/** Nothing for an empty answer, which may be a success, and null for one such as a sign-in page. */
 function jsonOf({ body }: OutboundResponse): unknown {
+  if (body.length === 0) return undefined;
   try {
     return JSON.parse(body.toString());
   } catch {
-    return undefined;
+    return null;
   }
 }
 
@@ -52,7 +54,6 @@ export class VendorApi {
         method: body ? "POST" : "GET",
         headers: {
           ...this.provider.headers(this.token),
-          "user-agent": "proctor",
           ...(body && { "content-type": "application/json" }),
         },
         body: body && JSON.stringify(body),
@@ -83,7 +84,9 @@ export class VendorApi {
     const said = `${title} answered ${this.#words(response)}.`;
     const admin = `An admin can change ${name} under Integrations`;
     const wait = Number(headers["retry-after"]);
-    const isLimited = wait > 0 || headers["x-ratelimit-remaining"] === "0";
+    // GitHub's secondary limits may come with neither header.
+    const isLimited =
+      wait > 0 || headers["x-ratelimit-remaining"] === "0" || /rate limit/i.test(said);
     if (status === 429 || (status === 403 && isLimited)) {
       return ["rate_limited", `${said} Try again ${wait > 0 ? `in ${wait} seconds` : "later"}.`];
     }
