@@ -1,7 +1,7 @@
 import { webhooks } from "@proctor/db/webhooks";
 import { defineOrgJob } from "@proctor/guard";
 import { eq } from "drizzle-orm";
-import { send } from "./send.ts";
+import { Declined, send } from "./send.ts";
 
 /** A notification as a webhook receives it. */
 export interface PostedNotice {
@@ -41,6 +41,10 @@ export const postNotice = defineOrgJob<{ webhook: string; notice: PostedNotice }
     const [webhook] = await context.db.select().from(webhooks).where(eq(webhooks.id, id));
     if (!webhook) return;
     const body = JSON.stringify(webhook.format === "slack" ? forSlack(notice) : notice);
-    await send(context, webhook, { id: notice.id, contentType: "application/json", body });
+    try {
+      await send(context, webhook, { id: notice.id, contentType: "application/json", body });
+    } catch (error) {
+      if (!(error instanceof Declined)) throw error;
+    }
   },
 });

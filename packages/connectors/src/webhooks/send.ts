@@ -4,6 +4,10 @@ import { webhooks } from "@proctor/db/webhooks";
 import type { OrgJobContext } from "@proctor/guard";
 import { eq, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
+import type { OutboundResponse } from "../outbound/outbound.ts";
+
+const GONE = 410;
+const SLACK_REFUSALS = [400, 403, 404];
 
 export type Webhook = typeof webhooks.$inferSelect;
 
@@ -14,7 +18,7 @@ export interface Target {
   secret: string;
 }
 
-export interface Message {
+interface Message {
   /** The same each time that this message is sent, so that a receiver can drop repeats. */
   id: string;
   contentType: string;
@@ -34,6 +38,17 @@ export async function updateWebhook(
   return rowCount === 1;
 }
 
+/** The receiver has said that sending the message again cannot help. */
+export class Declined extends Refusal {}
+
+function failureOf({ host, format }: Webhook, { status, body }: OutboundResponse): Refusal {
+  // Slack names the cause in one word. No other answer is shown, since it could hold anything.
+  const [cause] = (format === "slack" && /^[a-z_]{1,60}$/.exec(body.toString())) || [];
+  const message = `${host} answered with HTTP ${status}${cause ? `: ${cause}` : ""}.`;
+  const isFinal = status === GONE || (cause !== undefined && SLACK_REFUSALS.includes(status));
+  return new (isFinal ? Declined : Refusal)("unavailable", message);
+}
+
 /** Signed as the Standard Webhooks specification says, so that its libraries can verify it. */
 async function post({ services, signal }: OrgJobContext, webhook: Webhook, message: Message) {
   const sealed = await services.vault.open(sealedAs(webhook.id), webhook.sealedTarget);
@@ -42,7 +57,7 @@ async function post({ services, signal }: OrgJobContext, webhook: Webhook, messa
   const signature = createHmac("sha256", Buffer.from(secret, "base64"))
     .update(`${message.id}.${timestamp}.${message.body}`)
     .digest("base64");
-  const { ok, status } = await services.outbound.request(url, {
+  const answer = await services.outbound.request(url, {
     method: "POST",
     headers: {
       "content-type": message.contentType,
@@ -54,7 +69,7 @@ async function post({ services, signal }: OrgJobContext, webhook: Webhook, messa
     body: message.body,
     signal,
   });
-  if (!ok) throw new Refusal("unavailable", `${webhook.host} answered with HTTP ${status}.`);
+  if (!answer.ok) throw failureOf(webhook, answer);
 }
 
 /** Sends one message, and records how that went for the org's admins. Throws unless it was taken. */

@@ -8,11 +8,12 @@ async function receiverFor({ gateway }: TestTenant) {
   const receiver = {
     url: "",
     status: 200,
+    answer: "",
     requests: [] as { headers: Record<string, unknown>; body: string }[],
   };
   const server = await serveLoopback(async (request, response) => {
     receiver.requests.push({ headers: request.headers, body: await text(request) });
-    response.writeHead(receiver.status).end();
+    response.writeHead(receiver.status).end(receiver.answer);
   }, gateway);
   onTestFinished(server.close);
   return Object.assign(receiver, { url: `${server.url}/hook/T0PSECRET` });
@@ -64,6 +65,24 @@ test("in Slack's form, a token's label cannot mention the channel", async () => 
   expect(JSON.parse(body).text).toContain("&lt;!channel&gt;");
   expect(body).toContain(`<${url}|Open in Proctor>`);
   expect(body).not.toContain("<!channel>");
+});
+
+test.each([
+  ["json", 410, /HTTP 410\.$/, 1],
+  ["json", 404, /HTTP 404\.$/, 2],
+  ["slack", 404, /HTTP 404: channel_not_found/, 1],
+  ["slack", 429, /HTTP 429/, 2],
+])("a %s post that gets %i is tried again only if that can help", async (format, status, ...want) => {
+  const tenant = await newTenant();
+  const { lead, gateway } = tenant;
+  const receiver = Object.assign(await receiverFor(tenant), { status, answer: "channel_not_found" });
+  const { id } = await lead.call("add_webhook", { name: "Team", url: receiver.url, format });
+  await lead.call("test_webhook", { id });
+  await gateway.jobs.runWaiting();
+  const [{ lastError }] = (await lead.call("list_webhooks")).webhooks;
+  receiver.status = 200;
+  await gateway.jobs.runWaiting();
+  expect([lastError, receiver.requests.length]).toEqual([expect.stringMatching(want[0]), want[1]]);
 });
 
 test("a notice for one person is not posted to a channel", async () => {
