@@ -45,13 +45,20 @@ export class Bucket {
   }
 
   async #send({ projectId, id }: StoredFile, request: RequestInit): Promise<Response> {
-    const response = await this.#client.fetch(`${this.#url}/${projectId}/${id}`, {
-      ...request,
-      redirect: "error",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    if (response.ok || (request.method === "DELETE" && response.status === 404)) return response;
-    await response.body?.cancel();
-    throw new Error(`The bucket answered a ${request.method} with ${response.status}`);
+    // The deadline ends with the answer's head, since its body goes at the pace of the downloader.
+    const abort = new AbortController();
+    const deadline = setTimeout(() => abort.abort(), TIMEOUT_MS);
+    const response = await this.#client
+      .fetch(`${this.#url}/${projectId}/${id}`, {
+        ...request,
+        redirect: "manual",
+        signal: abort.signal,
+      })
+      .finally(() => clearTimeout(deadline));
+    if (response.ok) return response;
+    const [, code = ""] = /<Code>(\w{1,100})<\/Code>/.exec(await response.text()) ?? [];
+    const isMissing = response.status === 404 && code !== "NoSuchBucket";
+    if (request.method === "DELETE" && isMissing) return new Response();
+    throw new Error(`The bucket answered a ${request.method} with ${response.status} ${code}`);
   }
 }
