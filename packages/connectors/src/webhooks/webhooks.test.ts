@@ -72,18 +72,27 @@ test.each([
   ["json", 404, /HTTP 404\.$/, 2],
   ["slack", 404, /HTTP 404: channel_not_found/, 1],
   ["slack", 429, /HTTP 429/, 2],
-])("a %s post that gets %i is tried again only if that can help", async (format, status, ...want) => {
-  const tenant = await newTenant();
-  const { lead, gateway } = tenant;
-  const receiver = Object.assign(await receiverFor(tenant), { status, answer: "channel_not_found" });
-  const { id } = await lead.call("add_webhook", { name: "Team", url: receiver.url, format });
-  await lead.call("test_webhook", { id });
-  await gateway.jobs.runWaiting();
-  const [{ lastError }] = (await lead.call("list_webhooks")).webhooks;
-  receiver.status = 200;
-  await gateway.jobs.runWaiting();
-  expect([lastError, receiver.requests.length]).toEqual([expect.stringMatching(want[0]), want[1]]);
-});
+])(
+  "a %s post that gets %i is tried again only if that can help",
+  async (format, status, ...want) => {
+    const tenant = await newTenant();
+    const { lead, gateway } = tenant;
+    const receiver = Object.assign(await receiverFor(tenant), {
+      status,
+      answer: "channel_not_found",
+    });
+    const { id } = await lead.call("add_webhook", { name: "Team", url: receiver.url, format });
+    await lead.call("test_webhook", { id });
+    await gateway.jobs.runWaiting();
+    const [{ lastError }] = (await lead.call("list_webhooks")).webhooks;
+    receiver.status = 200;
+    await gateway.jobs.runWaiting();
+    expect([lastError, receiver.requests.length]).toEqual([
+      expect.stringMatching(want[0]),
+      want[1],
+    ]);
+  },
+);
 
 test("a notice for one person is not posted to a channel", async () => {
   const tenant = await newTenant();

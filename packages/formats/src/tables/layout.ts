@@ -47,11 +47,16 @@ export function layoutOf(table: Table, header: Row, mapping: ColumnMapping): Lay
   }
   // Others put each step under "Description".
   const [stepText] = withKey(withTarget(columns, "description"), "description");
-  if (stepText && !stepText.mapped && hasTarget(columns, "stepNumber") && !hasTarget(columns, "action")) {
+  if (
+    stepText &&
+    !stepText.mapped &&
+    hasTarget(columns, "stepNumber") &&
+    !hasTarget(columns, "action")
+  ) {
     stepText.target = "action";
   }
   return { table, header, dialect, columns };
 }
 
-export const hasTarget = (columns: Column[], target: ColumnTarget) => withTarget(columns, target).length > 0;
-
+export const hasTarget = (columns: Column[], target: ColumnTarget) =>
+  withTarget(columns, target).length > 0;

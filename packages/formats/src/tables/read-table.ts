@@ -3,13 +3,7 @@ import { splitList } from "../cases/lists.ts";
 import { SUITE_SEPARATOR, type CaseEntry, type SheetColumns } from "../cases/record.ts";
 import { FormatError, quoted } from "../input/format-error.ts";
 import { caseRows } from "./case-rows.ts";
-import {
-  headerKey,
-  rankOf,
-  targetOf,
-  type Column,
-  type ColumnTarget,
-} from "./columns.ts";
+import { headerKey, rankOf, targetOf, type Column, type ColumnTarget } from "./columns.ts";
 import { cellOf, withTarget, type CaseRows } from "./dialect.ts";
 import { doubtFinder } from "./doubts.ts";
 import { hasTarget, isBelow, type Layout } from "./layout.ts";

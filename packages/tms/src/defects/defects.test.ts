@@ -120,3 +120,10 @@ it("sets one failure apart, and frees it when its defect is withdrawn", async ()
     failureCount: 2,
   });
 });
+
+it("keeps no secret that a resolution quotes", async () => {
+  const { lead } = await setUp();
+  const { key } = await lead.call("create_defect", { title: "No sign-in", severity: "low" });
+  const fix = { key, expectedVersion: 1, state: "fixed", resolution: "Set password=hunter2secret" };
+  expect((await lead.call("update_defect", fix)).resolution).toMatch(/^Set password=(?!hunter)/);
+});

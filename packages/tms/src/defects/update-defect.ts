@@ -29,12 +29,12 @@ export const updateDefect = defineOperation({
       const message = `${key} is at version ${version}. Read it again, then send your change.`;
       throw new Refusal("version_conflict", message);
     }
-    const { state = before, title, description } = changes;
+    const { state = before, title, description, resolution } = changes;
     if (state === "deferred" && before !== "deferred") {
       if (!hasProjectRole(caller.projectRole, "lead")) {
         throw new Refusal("forbidden", "Only a lead can defer a defect.");
       }
-      if (!changes.resolution) {
+      if (!resolution) {
         throw new Refusal("invalid_input", "resolution: say why this defect can wait.");
       }
     }
@@ -44,7 +44,7 @@ export const updateDefect = defineOperation({
         ...changes,
         title: title && scrubText(title),
         description: description && scrubText(description),
-        resolution: changes.resolution ?? (state === before ? undefined : null),
+        resolution: resolution ? scrubText(resolution) : state === before ? undefined : null,
         version: version + 1,
         updatedBy: author.personId,
         updatedAt: now,

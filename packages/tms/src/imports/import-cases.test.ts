@@ -149,7 +149,13 @@ describe("all or nothing", () => {
       progress: () => cancel.abort(),
     };
     await expect(
-      transaction((db) => importCases({ ...context, db }, [{ name: "a", open: async () => ({ entries: () => entries }) }], {})),
+      transaction((db) =>
+        importCases(
+          { ...context, db },
+          [{ name: "a", open: async () => ({ entries: () => entries }) }],
+          {},
+        ),
+      ),
     ).rejects.toThrow("cancelled");
     expect(await exportRecords(lead)).toEqual([]);
   });

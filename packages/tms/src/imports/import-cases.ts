@@ -39,7 +39,10 @@ export const importFiles = defineOperation({
       const limit = `${limits.fileBytes / MEGABYTE} MB`;
       throw new Refusal("too_large", `The files hold over ${limit}. Import fewer at a time.`);
     }
-    const sources = files.map((file) => ({ name: file.name, open: () => openCases(file, { mapping }) }));
+    const sources = files.map((file) => ({
+      name: file.name,
+      open: () => openCases(file, { mapping }),
+    }));
     const report = await importCases(context, sources, options).catch(refuseUnreadable);
     if (options.dryRun) return report;
     await discardUploads(context.db, uploads);
