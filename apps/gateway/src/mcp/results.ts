@@ -1,4 +1,4 @@
-import { ProtocolError, type CallToolResult } from "@modelcontextprotocol/server";
+import { ProtocolError, ProtocolErrorCode, type CallToolResult } from "@modelcontextprotocol/server";
 import type { ProxiedAnswer, Refusal } from "@proctor/contract";
 
 const REPLAYED =
@@ -15,6 +15,15 @@ export function refusalResult({ code, message }: Refusal): CallToolResult {
   return { isError: true, content: [textBlock(`${code}: ${message}`)] };
 }
 
+/** MCP keeps these codes for itself, so a client would take one as about its own request. */
+const isReserved = (code: number) => code === -32002 || (code <= -32020 && code >= -32099);
+
+function relayedError({ code, message, data }: NonNullable<ProxiedAnswer["protocolError"]>) {
+  if (!isReserved(code)) return new ProtocolError(code, message, data);
+  const told = `${message} (the upstream's error ${code})`;
+  return new ProtocolError(ProtocolErrorCode.InternalError, told, data);
+}
+
 /** The upstream's result or error as it gave it. What the guard has to add follows as text. */
 export function proxiedResult(answer: object): CallToolResult {
   const { protocolError, tookEffect, replayed, budgetWarning, ...result } =
@@ -22,8 +31,7 @@ export function proxiedResult(answer: object): CallToolResult {
       replayed?: boolean;
       budgetWarning?: string;
     };
-  if (protocolError)
-    throw new ProtocolError(protocolError.code, protocolError.message, protocolError.data);
+  if (protocolError) throw relayedError(protocolError);
   const notes = [replayed ? REPLAYED : [], budgetWarning ?? []].flat();
   const content = [...result.content, ...notes.map((text) => textBlock(`[Proctor] ${text}`))];
   return { ...result, content } as CallToolResult;

@@ -124,7 +124,8 @@ export async function mcpRoutes(
   }
 
   app.route<Route>({
-    method: ["POST", "GET", "DELETE"],
+    // The HEAD route that Fastify would add fails on the SDK's kind of answer.
+    method: ["POST", "GET", "HEAD", "DELETE"],
     url: "/mcp/:org/:project",
     handler,
     errorHandler: (error, request, reply) =>

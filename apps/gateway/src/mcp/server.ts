@@ -44,7 +44,11 @@ const exchangeOf = (context: ServerContext) => context.http?.authInfo?.extra?.ex
 function progressSender({ mcpReq }: ServerContext) {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return undefined;
+  let last = -Infinity;
   return ({ done, total, message }: Progress) => {
+    // The protocol wants each figure above the one before.
+    if (done <= last) return;
+    last = done;
     const params = { progressToken, progress: done, total, message };
     // It fails only when the client has gone.
     mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});

@@ -26,6 +26,14 @@ function outputSchemaOf(tool: ProjectOperation) {
   return schema?.type === "object" ? (schema as Tool["outputSchema"]) : undefined;
 }
 
+/** A server that lists `x-mcp-header` must check those headers. Proctor writes its own instead. */
+function inputSchemaOf(tool: ProjectOperation, project: Project) {
+  const text = JSON.stringify(modelInputSchema(tool, project), (key, value: unknown) =>
+    key === "x-mcp-header" && typeof value === "string" ? undefined : value,
+  );
+  return JSON.parse(text) as Tool["inputSchema"];
+}
+
 const definitions = new WeakMap<Project, Map<ProjectOperation, Tool>>();
 
 export function toolDefinition(tool: ProjectOperation, project: Project): Tool {
@@ -34,7 +42,7 @@ export function toolDefinition(tool: ProjectOperation, project: Project): Tool {
     name: tool.name,
     title: tool.proxied?.title,
     description: tool.description,
-    inputSchema: modelInputSchema(tool, project) as Tool["inputSchema"],
+    inputSchema: inputSchemaOf(tool, project),
     outputSchema: outputSchemaOf(tool),
     annotations: annotationsOf(tool),
   };

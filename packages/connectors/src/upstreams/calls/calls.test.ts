@@ -122,7 +122,7 @@ describe.each(eras)("for a %s client", (era) => {
       fine: { run: () => "fine" },
       fail: { run: () => failure },
       reject: {
-        run: () => ({ error: { code: -32050, message: "Over quota", data: { wait: 5 } } }),
+        run: () => ({ error: { code: -32005, message: "Over quota", data: { wait: 5 } } }),
       },
     };
     const { agent, events } = await withUpstream(tools, {
@@ -135,7 +135,7 @@ describe.each(eras)("for a %s client", (era) => {
       { type: "text", text: "fine" },
     ]);
     expect(await send("use_tool", { name: "up_fail" })).toMatchObject(failure);
-    await expect(send("up_reject")).rejects.toMatchObject({ code: -32050, data: { wait: 5 } });
+    await expect(send("up_reject")).rejects.toMatchObject({ code: -32005, data: { wait: 5 } });
     expect((await events()).map(({ tool, outcome }) => `${tool} ${outcome}`)).toEqual([
       "up_fine ok",
       "up_fail error",
