@@ -50,6 +50,10 @@ export async function connectProvider(
     [openid.customFetch]: (url, options) => outbound.fetch(url, options as RequestInit),
     execute: issuer.startsWith("http:") ? [openid.allowInsecureRequests] : [],
   });
+  // For Entra's shared addresses the library takes any tenant's word, and anyone can make a tenant.
+  if (config.serverMetadata().issuer.includes("{tenantid}")) {
+    throw new Error("The issuer stands for every tenant of its provider. Use your tenant's own.");
+  }
   const redirectUri = callbackUrl(publicUrl, org.key);
   return {
     async begin(): Promise<{ url: string; checks: Checks }> {
