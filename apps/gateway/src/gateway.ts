@@ -11,7 +11,7 @@ import { Drain } from "./http/drain.ts";
 import { createEntrance } from "./http/entrance.ts";
 import { healthRoutes } from "./http/health.ts";
 import { checkHostAndOrigin } from "./http/hosts.ts";
-import { answerErrorsAsProblems } from "./http/problems.ts";
+import { answerErrorsAsProblems, answerUnroutable } from "./http/problems.ts";
 import { mcpRoutes } from "./mcp/routes.ts";
 import { oauthRoutes } from "./oauth/routes.ts";
 import { observeRequests, type Observer } from "./observability/observer.ts";
@@ -31,14 +31,14 @@ async function createApp(core: Core, observers: Observer[], drain: Drain) {
     bodyLimit: MAX_BODY_BYTES,
     trustProxy: settings.trustedProxies.length > 0 && settings.trustedProxies,
     requestTimeout: 120_000,
+    frameworkErrors: answerUnroutable,
   });
   observeRequests(app, observers);
-  drain.failReadiness(app);
   acceptOnlyJson(app);
   answerErrorsAsProblems(app);
   checkHostAndOrigin(app, settings.publicUrl);
   const entrance = await createEntrance(app, core);
-  healthRoutes(app, core);
+  healthRoutes(app, core, drain);
   authRoutes(app, core);
   await oauthRoutes(app, core);
   apiRoutes(app, core, entrance);

@@ -79,13 +79,11 @@ const environment = z.object({
     .default("warn"),
 });
 
+type Environment = z.output<typeof environment>;
+
 export type Settings = ReturnType<typeof readSettings>;
 
-function productionStores({
-  DATABASE_URL,
-  REDIS_URL,
-  PROCTOR_SECRET,
-}: z.output<typeof environment>) {
+function productionStores({ DATABASE_URL, REDIS_URL, PROCTOR_SECRET }: Environment) {
   if (!DATABASE_URL && !REDIS_URL) return undefined;
   if (!DATABASE_URL) throw new BadSetting("DATABASE_URL must be set when REDIS_URL is.");
   if (!REDIS_URL) throw new BadSetting("REDIS_URL must be set when DATABASE_URL is.");
@@ -93,7 +91,7 @@ function productionStores({
   return { databaseUrl: DATABASE_URL, redisUrl: REDIS_URL };
 }
 
-function bucket(env: z.output<typeof environment>) {
+function bucket(env: Environment) {
   const { PROCTOR_S3_URL: url, PROCTOR_S3_REGION: region } = env;
   const { PROCTOR_S3_ACCESS_KEY_ID: accessKeyId, PROCTOR_S3_SECRET_ACCESS_KEY: secretAccessKey } =
     env;
@@ -112,10 +110,7 @@ function localServersIn(file: string | undefined): LocalServers {
   }
 }
 
-function mailSettings({
-  PROCTOR_SMTP_URL: url,
-  PROCTOR_MAIL_FROM: from,
-}: z.output<typeof environment>) {
+function mailSettings({ PROCTOR_SMTP_URL: url, PROCTOR_MAIL_FROM: from }: Environment) {
   if (!url) return undefined;
   if (!from) throw new BadSetting("PROCTOR_MAIL_FROM must be set when PROCTOR_SMTP_URL is.");
   return { url, from };

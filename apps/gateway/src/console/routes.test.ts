@@ -28,6 +28,19 @@ test("a program that asks for a wrong address gets a problem, not the page", asy
   }
 });
 
+test("an address that cannot be read gets a problem that says so", async () => {
+  const { url } = await sharedGateway();
+  for (const path of ["/api/v1/%zz/x", `/api/v1/a/b/${"x".repeat(200)}`, "/_assets/%00"]) {
+    const response = await fetch(url + path, { method: path.startsWith("/api") ? "POST" : "GET" });
+    expect(response.headers.get("x-request-id")).toBeTruthy();
+    expect(await response.json()).toMatchObject({
+      status: 400,
+      code: "invalid_input",
+      detail: expect.stringContaining("address"),
+    });
+  }
+});
+
 test("scripts are sent compressed and are cached for good", async () => {
   const { url } = await sharedGateway();
   const [script] = /\/_assets\/[^"]+\.js/.exec(await (await fetch(url)).text());

@@ -5,6 +5,10 @@ export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+class NotJson extends Error {
+  readonly statusCode = 400;
+}
+
 /** A form on another site cannot send JSON, so this is also the first wall against forged requests. */
 export function acceptOnlyJson(app: FastifyInstance): void {
   app.removeAllContentTypeParsers();
@@ -16,7 +20,7 @@ export function acceptOnlyJson(app: FastifyInstance): void {
       try {
         parsed = body.length === 0 ? undefined : JSON.parse(utf8.decode(body));
       } catch {
-        return done(Object.assign(new Error("Not JSON"), { statusCode: 400 }));
+        return done(new NotJson());
       }
       done(null, parsed);
     },
@@ -35,7 +39,10 @@ export function unreadable(error: unknown): Refusal | undefined {
   if (statusCode === 415) {
     return new Refusal("invalid_input", "Content-Type: send the input as application/json.");
   }
+  if (error instanceof NotJson) {
+    return new Refusal("invalid_input", "The request body is not JSON in UTF-8.");
+  }
   return statusCode < 500
-    ? new Refusal("invalid_input", "The request body is not JSON in UTF-8.")
+    ? new Refusal("invalid_input", "The request's address or a header is malformed or too long.")
     : undefined;
 }

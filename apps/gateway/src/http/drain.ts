@@ -32,13 +32,8 @@ export class Drain implements Observer {
     return isSubscription(request) ? () => {} : this.call();
   }
 
-  /** Call it before the readiness route is added. */
-  failReadiness(app: FastifyInstance): void {
-    app.addHook("onRoute", (route) => {
-      if (route.url !== "/readyz") return;
-      route.preHandler = (_request, reply, done) =>
-        this.#isDraining ? void reply.code(503).send({ status: "draining" }) : done();
-    });
+  get isDraining(): boolean {
+    return this.#isDraining;
   }
 
   /** Serves on for `noticeMs`, while load balancers notice, and then lets what has begun finish. */

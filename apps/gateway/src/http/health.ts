@@ -1,13 +1,19 @@
 import { sql } from "drizzle-orm";
 import type { FastifyInstance } from "fastify";
 import type { Core } from "../core.ts";
+import type { Drain } from "./drain.ts";
 
-export function healthRoutes(app: FastifyInstance, { database, services }: Core): void {
+export function healthRoutes(
+  app: FastifyInstance,
+  { database, services }: Core,
+  drain: Drain,
+): void {
   const options = { config: { anyHost: true } };
 
   app.get("/healthz", options, async () => ({ status: "ok" }));
 
   app.get("/readyz", options, async (_request, reply) => {
+    if (drain.isDraining) return reply.code(503).send({ status: "draining" });
     const [isDatabaseUp, areCountersUp] = await Promise.all([
       database.system.execute(sql`select`).then(
         () => true,

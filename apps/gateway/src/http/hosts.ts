@@ -1,7 +1,7 @@
 import { Refusal } from "@proctor/contract";
 import type { FastifyInstance } from "fastify";
 
-const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
+export const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 
 declare module "fastify" {
   interface FastifyContextConfig {

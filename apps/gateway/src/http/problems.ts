@@ -2,7 +2,7 @@ import { STATUS_CODES } from "node:http";
 import { Refusal, refusalStatus } from "@proctor/contract";
 import { Failure } from "@proctor/guard";
 import { Unauthenticated } from "@proctor/identity";
-import type { FastifyInstance, FastifyReply } from "fastify";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { unreadable } from "./bodies.ts";
 
 function statusOf(refusal: Refusal): number {
@@ -25,6 +25,11 @@ export function sendProblem(reply: FastifyReply, error: unknown): FastifyReply {
   }
   const problem = problemOf(refusal);
   return reply.code(problem.status).type("application/problem+json").send(problem);
+}
+
+/** For an address that the router cannot read. No hook has run for it. */
+export function answerUnroutable(error: Error, request: FastifyRequest, reply: FastifyReply): void {
+  sendProblem(reply.header("x-request-id", request.id), error);
 }
 
 export function answerErrorsAsProblems(app: FastifyInstance): void {

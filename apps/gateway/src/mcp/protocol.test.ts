@@ -22,13 +22,19 @@ test.each(eras)("progress only rises for a %s client, whatever a tool reports", 
   const { client } = await agent.mcp(era);
   const heard = [];
   const options = { onprogress: ({ progress }) => heard.push(progress) };
-  await client.callTool({ name: "up_look" }, ...(era === "2025" ? [undefined, options] : [options]));
+  await client.callTool(
+    { name: "up_look" },
+    ...(era === "2025" ? [undefined, options] : [options]),
+  );
   expect(heard).toEqual([0, 2, 3]);
 });
 
 test("an upstream's wish for headers is not passed on, since Proctor would not check them", async () => {
   const region = { type: "string", "x-mcp-header": "Region" };
-  const inputSchema = { type: "object", properties: { region, "x-mcp-header": { type: "string" } } };
+  const inputSchema = {
+    type: "object",
+    properties: { region, "x-mcp-header": { type: "string" } },
+  };
   const { agent } = await withUpstream({ look: { inputSchema, run: () => "" } }, { look: "read" });
   const { tools } = await agent.mcp("2026", "?toolsets=all");
   expect(tools.find(({ name }) => name === "up_look").inputSchema.properties).toEqual({

@@ -1,4 +1,8 @@
-import { ProtocolError, ProtocolErrorCode, type CallToolResult } from "@modelcontextprotocol/server";
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  type CallToolResult,
+} from "@modelcontextprotocol/server";
 import type { ProxiedAnswer, Refusal } from "@proctor/contract";
 
 const REPLAYED =

@@ -74,7 +74,12 @@ describe.skipIf(made.error)("behind a TLS proxy", () => {
 
   function publishedClient(path, document, redirect_uri, { host } = vendor) {
     const client_id = `https://${host}${path}`;
-    documents.set(path, { client_id, redirect_uris: [redirect_uri], ...document });
+    documents.set(path, {
+      client_id,
+      client_name: "App",
+      redirect_uris: [redirect_uri],
+      ...document,
+    });
     return new OAuthClient(publicUrl, { client_id, redirect_uri, resource });
   }
 
@@ -126,6 +131,18 @@ describe.skipIf(made.error)("behind a TLS proxy", () => {
     const mcp = await connectMcp(resource, access_token, "2026");
     expect(await mcp.call("search_cases")).toMatchObject({ cases: [] });
     expect(gateway.output()).not.toContain("oidc-provider");
+  });
+
+  it.each([
+    ["client_name", undefined],
+    ["client_secret", "known to all"],
+  ])("refuses a document whose %s is %s", async (field, value) => {
+    const client = publishedClient(
+      `/${field}.json`,
+      { [field]: value },
+      "https://a.example.com/cb",
+    );
+    await expect(openConsent(visitor, client.authorizationUrl())).rejects.toThrow(field);
   });
 
   it("refuses a document that names another client, and fetches none from a private port", async () => {

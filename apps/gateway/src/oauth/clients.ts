@@ -1,12 +1,11 @@
 import { z } from "zod";
+import { LOOPBACK } from "../http/hosts.ts";
 import { GRANT_TYPES } from "./metadata.ts";
-
-const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 
 /** Any program can claim a custom scheme, so each is allowed by its exact address. */
 const APP_REDIRECTS = ["cursor://anysphere.cursor-mcp/oauth/callback"];
 
-export const REDIRECT_RULE = `Use an https address, http on loopback, or ${APP_REDIRECTS.join(", ")}.`;
+export const REDIRECT_RULE = `Use http on loopback, https elsewhere, or ${APP_REDIRECTS.join(", ")}.`;
 
 export const isLoopback = ({ hostname }: URL) => LOOPBACK.includes(hostname);
 

@@ -220,6 +220,57 @@ describe("the authorization server", () => {
     expect((await client.refresh(tokens)).error).toBe("invalid_grant");
   });
 
+  it.each(["access_token", "refresh_token"])(
+    "lets only its own client revoke a %s",
+    async (kind) => {
+      const { tenant, client, visitor, status } = await setUp({
+        token_endpoint_auth_method: "client_secret_post",
+      });
+      const tokens = await client.connect(visitor);
+      const revoke = (fields) =>
+        postForm(`${tenant.url}/oauth/revoke`, { token: tokens[kind], ...fields });
+      const { client_id, client_secret } = client.fields;
+      expect((await revoke({})).error).toBe("invalid_request");
+      expect((await revoke({ client_id, client_secret: "no" })).error).toBe("invalid_client");
+      await revoke({ client_id: (await registerClient(tenant.url, publicClient)).client_id });
+      expect(await status(tokens)).toBe(200);
+      expect(await revoke({ client_id, client_secret })).toEqual({});
+      expect(await status(tokens)).toBe(401);
+    },
+  );
+
+  it("refuses a scope that is given twice", async () => {
+    const { client, visitor } = await setUp({}, { scope: "read" });
+    const twice = `${client.authorizationUrl()}&scope=draft`;
+    expect(errorOf(await openConsent(visitor, twice))).toBe("invalid_request");
+  });
+
+  it.each(
+    [
+      ["register", "application/json", "{", "invalid_client_metadata", "JSON"],
+      [
+        "register",
+        "application/json",
+        " ".repeat(50_001),
+        "invalid_client_metadata",
+        "50000 bytes",
+      ],
+      ["token", "text/plain", "x", "invalid_request", "x-www-form-urlencoded"],
+      ["revoke", "text/plain", "x", "invalid_request", "x-www-form-urlencoded"],
+    ].map(([path, type, body, error, remedy]) => ({ path, type, body, error, remedy })),
+  )(
+    "answers an unreadable body at $path with an OAuth error",
+    async ({ path, type, body, error, remedy }) => {
+      const request = { method: "POST", headers: { "content-type": type }, body };
+      const response = await fetch(`${(await newTenant()).url}/oauth/${path}`, request);
+      expect(response.status).toBe(400);
+      expect(await response.json()).toEqual({
+        error,
+        error_description: expect.stringContaining(remedy),
+      });
+    },
+  );
+
   it("refreshes for as long as the person chose, and no longer", async () => {
     const { tenant, client, visitor } = await setUp();
     const decision = { verdict: "allow", scopes: ["read"], expiresInDays: 1 };

@@ -1,35 +1,20 @@
-import type { Outbound } from "@proctor/connectors";
-import { DAY_MS, endGrant, MAX_GRANT_DAYS } from "@proctor/identity";
+import { DAY_MS, MAX_GRANT_DAYS } from "@proctor/identity";
 import type { Configuration, KoaContextWithOIDC } from "oidc-provider";
 import { InvalidTarget } from "oidc-provider/lib/helpers/errors.js";
 import { Provider } from "oidc-provider/lib/provider.js";
 import type { Core } from "../core.ts";
-import { clientDescription, commandLineClient } from "./clients.ts";
+import { fetchClientDocument, requireClientName } from "./client-documents.ts";
+import { commandLineClient } from "./clients.ts";
 import { parseGrantKey } from "./grant-keys.ts";
 import { CLIENT_AUTH_METHODS, endpoints } from "./metadata.ts";
 import { Records } from "./records.ts";
 import { parseResource, PERSON_SCOPE } from "./resources.ts";
+import { endingTheGrant, revokingAccessTokens } from "./revocation.ts";
 
 const ACCESS_TOKEN_SECONDS = 3_600;
 const CONSENT_SECONDS = 1_800;
 /** An upper bound: these end with their grant. */
 const GRANT_SECONDS = (MAX_GRANT_DAYS * DAY_MS) / 1_000;
-const MAX_DOCUMENT_BYTES = 20_000;
-
-/** The only thing that the library fetches, since a client's other addresses are never kept. */
-function fetchClientDocument(outbound: Outbound) {
-  return async (url: string | URL | Request) => {
-    const { status, headers, body } = await outbound.request(String(url), {
-      headers: { accept: "application/json" },
-      timeoutMs: 5_000,
-      maxBytes: MAX_DOCUMENT_BYTES,
-    });
-    if (status !== 200) throw new Error(`The document answered HTTP ${status}`);
-    return Response.json(clientDescription.parse(JSON.parse(body.toString())), {
-      headers: { "cache-control": String(headers["cache-control"] ?? "") },
-    });
-  };
-}
 
 function resourceIndicators({ services: { publicUrl, tokens } }: Core) {
   const refusal = () =>
@@ -65,7 +50,7 @@ function configuration(core: Core): Configuration {
     cookies: { keys: vault.keysFor("oauth cookies") },
     expiresWithSession: () => false,
     features: {
-      clientIdMetadataDocument: { enabled: true, ack: "draft-03" },
+      clientIdMetadataDocument: { enabled: true, ack: "draft-03", allowClient: requireClientName },
       devInteractions: { enabled: false },
       dPoP: { enabled: false },
       pushedAuthorizationRequests: { enabled: false },
@@ -103,16 +88,7 @@ function configuration(core: Core): Configuration {
       context.body = `Proctor cannot connect this app: ${why} (${error}).\nStart again from the app.\n`;
     },
     responseTypes: ["code"],
-    async revokeGrantPolicy({ oidc, ip }) {
-      const isRevocation = oidc.route === "revocation";
-      const key = await revokedGrantKey(oidc);
-      if (key) {
-        const reason = isRevocation ? "client_revoked" : "credential_reused";
-        const origin = { face: "api" as const, ip, client: oidc.client?.clientName };
-        await endGrant(core.database, core.services, parseGrantKey(key), { origin, reason });
-      }
-      return true;
-    },
+    revokeGrantPolicy: endingTheGrant(core),
     rotateRefreshToken: true,
     routes: endpoints,
     ttl: {
@@ -125,17 +101,10 @@ function configuration(core: Core): Configuration {
   };
 }
 
-/** For a code that is used twice, the library has not yet put it among the request's entities. */
-async function revokedGrantKey({ entities, params, provider }: KoaContextWithOIDC["oidc"]) {
-  const source =
-    entities.RefreshToken ??
-    (await provider.AuthorizationCode.find(String(params?.code), { ignoreExpiration: true }));
-  return source?.grantId;
-}
-
 export function createProvider(core: Core): Provider {
   const provider = new Provider(core.services.publicUrl, configuration(core));
   provider.proxy = true;
+  provider.use(revokingAccessTokens(core));
   provider.on("server_error", (_context, err) => core.log.error({ err }, "failed"));
   return provider;
 }

@@ -11,12 +11,20 @@ const AUTHORIZATION_PARAMETERS = [
   "state",
 ];
 
-/** Drops what belongs to OpenID Connect. A client that names none of Proctor's scopes asks for all. */
+/** A client that names none of Proctor's scopes asks for all. */
+function knownScopes(list: string): string {
+  const asked = list.split(" ").filter(isProctorScope);
+  return (asked.length > 0 ? asked : builtInScopes).join(" ");
+}
+
+/** Drops what belongs to OpenID Connect. A repeated parameter stays, for the library to refuse. */
 export function authorizationRequest(query: URLSearchParams): URLSearchParams {
-  const kept = [...query].filter(([name]) => AUTHORIZATION_PARAMETERS.includes(name));
-  const asked = query.get("scope")?.split(" ").filter(isProctorScope) ?? [];
-  const scope = (asked.length > 0 ? asked : builtInScopes).join(" ");
-  return new URLSearchParams([...kept, ["scope", scope]]);
+  const kept = new URLSearchParams(
+    [...query].filter(([name]) => AUTHORIZATION_PARAMETERS.includes(name)),
+  );
+  const lists = query.has("scope") ? query.getAll("scope") : [""];
+  for (const list of lists) kept.append("scope", knownScopes(list));
+  return kept;
 }
 
 /**

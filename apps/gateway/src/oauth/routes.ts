@@ -1,8 +1,7 @@
-import { endGrant } from "@proctor/identity";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { orgKeyOf } from "../auth/browser.ts";
 import type { Core } from "../core.ts";
-import { userAgent } from "../http/entrance.ts";
+import { unreadable } from "../http/bodies.ts";
 import { createLimit, MINUTE_MS } from "../http/rate-limits.ts";
 import { clientDescription, REDIRECT_RULE } from "./clients.ts";
 import type { ConsentRoute } from "./consent.ts";
@@ -37,8 +36,19 @@ function openEndpoint(app: FastifyInstance, what: string, max: number) {
   };
 }
 
-function clientRoutes(app: FastifyInstance, { database, services }: Core, server: LoadServer) {
+/** OAuth has its own form for errors, and clients read no other. */
+function answerUnreadable(error: unknown, { routeOptions }: FastifyRequest, reply: FastifyReply) {
+  if (!unreadable(error)) throw error;
+  const isRegistration = routeOptions.url === endpoints.registration;
+  return reply.code(400).send({
+    error: isRegistration ? "invalid_client_metadata" : "invalid_request",
+    error_description: `Send at most ${MAX_BODY_BYTES} bytes of ${isRegistration ? "JSON" : FORM}.`,
+  });
+}
+
+function clientRoutes(app: FastifyInstance, { services }: Core, server: LoadServer) {
   app.addContentTypeParser(FORM, { parseAs: "string" }, (_request, body, done) => done(null, body));
+  app.setErrorHandler(answerUnreadable);
   const authorizing = openEndpoint(app, "authorization requests", 300);
   // A hosted client's users all come from a few addresses.
   const exchanging = openEndpoint(app, "token requests", 3_000);
@@ -72,16 +82,9 @@ function clientRoutes(app: FastifyInstance, { database, services }: Core, server
     (await server()).answer(request, reply, { body: tokenRequest(formOf(request)).toString() }),
   );
 
-  app.post(endpoints.revocation, exchanging, async (request, reply) => {
-    const form = formOf(request);
-    // The library cannot revoke a JWT. Whoever holds an access token may end its grant.
-    const claims = await services.tokens.read(form.get("token") ?? "");
-    if (!claims) return (await server()).answer(request, reply, { body: form.toString() });
-    const origin = { face: "api" as const, ip: request.ip, client: userAgent(request) };
-    const grant = { orgId: claims.org, grantId: claims.grant };
-    await endGrant(database, services, grant, { origin, reason: "client_revoked" });
-    return reply.send();
-  });
+  app.post(endpoints.revocation, exchanging, async (request, reply) =>
+    (await server()).answer(request, reply, { body: formOf(request).toString() }),
+  );
 
   const published = { config: { anyOrigin: true } };
   app.get("/.well-known/oauth-authorization-server", published, async () =>

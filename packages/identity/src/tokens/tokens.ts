@@ -11,6 +11,8 @@ const claims = z.object({
   exp: z.number(),
   org: z.uuid(),
   grant: z.uuid(),
+  /** Only in a token that was issued by OAuth. */
+  client_id: z.string().optional(),
 });
 
 export type Claims = z.output<typeof claims> & { keyId?: string };
