@@ -5,6 +5,7 @@ import { Readable } from "node:stream";
 import { cliSettings, newTenant, runProctor, scratchFolder } from "@proctor/testkit";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { accessEvent } from "./access-event.ts";
 import { checkExport } from "./check-export.ts";
 
 async function setUp() {
@@ -93,6 +94,14 @@ test("every form holds what search_audit shows, and CSV holds no formula", async
     metadata: { uid: event.id, sequence: 5 },
   });
   expect(await exported({ until: "2001-01-01" })).toBe("");
+});
+
+test("in OCSF, the operator is a user with no e-mail address", async () => {
+  const { exported, gateway, org, clock } = await setUp();
+  const act = { tool: "backup", orgId: org.id, email: "operator", origin: { face: "cli", ip: "" } };
+  await gateway.services.audit.store(accessEvent(act, clock.now()));
+  const { actor } = JSON.parse(await exported({ tool: "backup", format: "ocsf" }));
+  expect(actor).toEqual({ user: { name: "operator" } });
 });
 
 test("an export's link lapses", async () => {

@@ -50,7 +50,12 @@ function apiActivity(event: AuditRecord, { org, sequence, hash, checkpoint }: Pl
       sequence,
     },
     actor: {
-      user: { name: event.person, email_addr: event.person, credential_uid: grant?.id },
+      user: {
+        name: event.person,
+        // The operator has no address, and the schema takes nothing else here.
+        email_addr: event.person.includes("@") ? event.person : undefined,
+        credential_uid: grant?.id,
+      },
       session: session && { uid: session },
       app_name: event.client,
     },
