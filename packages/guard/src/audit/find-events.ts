@@ -80,7 +80,7 @@ export const auditEvent = z.object({
 
 export const eventPage = z.object({ events: z.array(auditEvent), cursor: cursorOutput });
 
-export function describeEvent(row: typeof events.$inferSelect): z.output<typeof auditEvent> {
+function describeEvent(row: typeof events.$inferSelect): z.output<typeof auditEvent> {
   return {
     id: row.id,
     time: row.time.toISOString(),

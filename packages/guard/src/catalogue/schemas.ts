@@ -4,7 +4,7 @@ import { z } from "zod";
 export type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 /** Stands in for a project where none is at hand: in OpenAPI, the CLI and the docs. */
-export const newProject: Project = { id: "", key: "project", name: "Project", settings: {} };
+const newProject: Project = { id: "", key: "project", name: "Project", settings: {} };
 
 const inputs = new WeakMap<Project, Map<Operation, z.ZodType>>();
 

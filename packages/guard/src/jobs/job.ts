@@ -11,7 +11,7 @@ interface SharedContext {
   signal: AbortSignal;
 }
 
-export interface SystemJobContext extends SharedContext {
+interface SystemJobContext extends SharedContext {
   database: Database;
 }
 

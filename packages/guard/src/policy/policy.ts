@@ -2,7 +2,7 @@ import { defineSetting, type Operation, type Project } from "@proctor/contract";
 import { z } from "zod";
 
 export const toolRule = z.enum(["allow", "approve", "deny"]);
-export type ToolRule = z.output<typeof toolRule>;
+type ToolRule = z.output<typeof toolRule>;
 
 export const budgetLimit = z.int().min(0).max(100_000_000);
 

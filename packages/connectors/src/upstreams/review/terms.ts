@@ -1,4 +1,4 @@
-import { quote, Refusal, tiers, withMost } from "@proctor/contract";
+import { isWrite, quote, Refusal, tiers, withMost } from "@proctor/contract";
 import { z } from "zod";
 import { argumentRule } from "../calls/rules.ts";
 import { compileSchema } from "../calls/schema-check.ts";
@@ -52,7 +52,7 @@ export function assertTermsFit(definition: Definition, given: Terms, path: strin
     const has = fields.join(", ") || "none";
     throw refuse(where, `${definition.name} has no field ${quote(field)}; it has ${has}`);
   }
-  if (given.attribution !== null && !["contained", "critical"].includes(given.tier)) {
+  if (given.attribution !== null && !isWrite(given)) {
     throw refuse(".attribution", "only a contained or critical tool writes something to attribute");
   }
 }
