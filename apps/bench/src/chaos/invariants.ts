@@ -3,6 +3,7 @@ import type { TestGateway } from "@proctor/testkit";
 import { diagnoseBacklog } from "@proctor/tms";
 import { until } from "./waiting.ts";
 import { SMALL_BUDGET, type Workload } from "./workload.ts";
+import { verifyLog } from "../harness/verify-log.ts";
 
 const DAILY_CEILING = 5 * SMALL_BUDGET;
 
@@ -59,7 +60,7 @@ export async function brokenInvariants({ database }: TestGateway, workload: Work
   }
 
   for (const { lead } of [steady, frugal]) {
-    const { problems } = await lead.call("verify_audit");
+    const { problems } = await verifyLog(lead);
     broken.push(...problems.map(({ message }) => `The audit chain: ${message}`));
   }
   return broken;

@@ -1,5 +1,6 @@
 import { newTenant, startTestGateway } from "@proctor/testkit";
 import type { Scenario } from "../harness/bench.ts";
+import { verifyLog } from "../harness/verify-log.ts";
 
 const BURST = 50_000;
 
@@ -37,7 +38,7 @@ export const auditChain: Scenario = {
     const idle = await seconds(() => chain.sealWaiting());
     bench.target("Milliseconds to find that nothing waits", idle * 1_000, { under: 100 });
     const verifying = await seconds(async () => {
-      const { ok, problems } = await lead.call("verify_audit", {});
+      const { ok, problems } = await verifyLog(lead);
       if (!ok) throw new Error(JSON.stringify(problems));
     });
     bench.target("Events verified a second", total / verifying, { atLeast: 20_000 });

@@ -47,11 +47,13 @@ function addOperation(
     }
     const needs = personOnly ? "person" : tier === "critical" ? "either" : "agent";
     const client = new Client(await findCredentials(needs));
-    print(
-      await client
-        .callByName(name, given, { level, onProgress: showProgress })
-        .finally(clearProgress),
-    );
+    const call = async (input: object): Promise<object> => {
+      const answer = await client.callByName(name, input, { level, onProgress: showProgress });
+      const { cursor } = answer as { cursor?: string };
+      // A part of a verification is no verdict, so it is followed to its end.
+      return name === "verify_audit" && cursor ? call({ cursor, limit: given.limit }) : answer;
+    };
+    print(await call(given).finally(clearProgress));
   });
 }
 

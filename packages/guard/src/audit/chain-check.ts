@@ -32,13 +32,15 @@ export const chainProblem = z.object({
 });
 export type ChainProblem = z.output<typeof chainProblem>;
 
+export interface Findings {
+  problems: ChainProblem[];
+  /** Problems past the first hundred are only counted. */
+  unlisted: number;
+  events: number;
+}
+
 /** Follows a chain with nothing but the public key. The server and the offline check share it. */
 export class ChainCheck {
-  readonly problems: ChainProblem[] = [];
-  /** Problems past the first hundred are only counted. */
-  unlisted = 0;
-  events = 0;
-
   constructor(
     private readonly publicKey: KeyObject,
     private readonly org: string,
@@ -46,6 +48,7 @@ export class ChainCheck {
     public position: Position,
     /** Signed checkpoints from elsewhere, which the chain has to pass through. */
     private readonly known: Position[],
+    readonly findings: Findings = { problems: [], unlisted: 0, events: 0 },
   ) {}
 
   add(checkpoint: Checkpoint, events: SealedEvent[]): void {
@@ -70,8 +73,9 @@ export class ChainCheck {
   }
 
   report(problem: ChainProblem): void {
-    if (this.problems.length < MAX_PROBLEMS) this.problems.push(problem);
-    else this.unlisted += 1;
+    const { findings } = this;
+    if (findings.problems.length < MAX_PROBLEMS) findings.problems.push(problem);
+    else findings.unlisted += 1;
   }
 
   #follow({ first, last, previous, hash }: Checkpoint, events: SealedEvent[]): void {
@@ -97,13 +101,14 @@ export class ChainCheck {
     }
     // Each hash can be made to fit an edit, but the last one is signed.
     if (before !== undefined && before !== hash) this.#fault("rewritten", first, last);
-    this.events += events.length;
+    this.findings.events += events.length;
   }
 
   #fault(kind: keyof typeof faults, from: number, last: number, event?: string): void {
-    const latest = this.problems.at(-1);
+    const { problems } = this.findings;
+    const latest = problems.at(-1);
     const goesOn = latest?.kind === kind && latest.last === from - 1;
-    const first = (goesOn ? this.problems.pop()?.first : undefined) ?? from;
+    const first = (goesOn ? problems.pop()?.first : undefined) ?? from;
     const place = first === last ? `Event ${first} is` : `Events ${first} to ${last} are`;
     const message = `${place} ${faults[kind]}.`;
     this.report({ kind, first, last, event: goesOn ? latest.event : event, message });

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { newTenant, usesPostgres, wipeRedis } from "@proctor/testkit";
+import { cliSettings, newTenant, runProctor, usesPostgres, wipeRedis } from "@proctor/testkit";
 import { expect, test } from "vitest";
 
 const DAY = 86_400_000;
@@ -196,4 +196,42 @@ test("retention removes old events, and what is left still verifies and still sh
     `update audit_anchors set checkpoint = (checkpoint::jsonb || '{"last":14}')::json where ${ours}`,
   );
   expect(await problems()).toEqual([["missing", 1, 12]]);
+});
+
+test("a log is checked in parts, and is called sound only by the last", async () => {
+  const { lead } = await sealedLog();
+  const answers = [await lead.call("verify_audit", { limit: 1 })];
+  while (answers.at(-1).cursor)
+    answers.push(await lead.call("verify_audit", { limit: 4, cursor: answers.at(-1).cursor }));
+  expect(answers.map(({ ok, events, checkpoint }) => [ok, events, checkpoint?.last])).toEqual([
+    [false, 4, undefined],
+    [false, 8, undefined],
+    [true, 12, 12],
+  ]);
+  const saved = JSON.stringify({ checkpoint: answers[2].checkpoint, limit: 1 });
+  const printed = (await runProctor(["verify-audit", "--json", saved], cliSettings(lead))).json();
+  expect(printed).toMatchObject({ ok: true, events: 15 });
+});
+
+test("the last part's verdict holds earlier problems, and an end that was cut meanwhile", async () => {
+  const { lead, tamper, id, cutTail, problems, gateway } = await sealedLog();
+  await tamper(`delete from audit_events where id = '${id(2)}'`);
+  const { cursor } = await lead.call("verify_audit", { limit: 1 });
+  expect(await problems({ cursor })).toEqual([["missing", 2, 2]]);
+  await gateway.services.audit.flush();
+  await cutTail();
+  expect(await problems({ cursor })).toEqual([
+    ["missing", 2, 2],
+    ["cut_off", 9, 12],
+  ]);
+});
+
+test("a cursor counts only unchanged, in its own org and for a day", async () => {
+  const { lead, clock } = await sealedLog();
+  const { cursor } = await lead.call("verify_audit", { limit: 1 });
+  const refusal = async (who, cursor) => (await who.refusal("verify_audit", { cursor })).message;
+  expect(await refusal(lead, `${cursor.slice(0, -4)}AAAA`)).toContain("Start again");
+  expect(await refusal((await newTenant()).lead, cursor)).toContain("Start again");
+  clock.advance(DAY);
+  expect(await refusal(lead, cursor)).toContain("Start again");
 });

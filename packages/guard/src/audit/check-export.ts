@@ -78,12 +78,12 @@ export async function checkExport(
     const message = `No checkpoint covers the events from ${events[0].sequence} on.`;
     check.report({ kind: "unsealed", first: events[0].sequence, message });
   }
-  const { problems, unlisted } = check;
+  const { problems, unlisted, events: checked } = check.findings;
   return {
     ok: problems.length === 0,
     problems,
     unlistedProblems: unlisted,
-    events: check.events,
+    events: checked,
     extent,
   };
 }

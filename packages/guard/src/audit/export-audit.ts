@@ -11,15 +11,14 @@ import { readHead } from "./chain.ts";
 import { CHAIN_START } from "./checkpoint.ts";
 import { eventFilter } from "./find-events.ts";
 import { checkpointLine, CSV_HEADER, writePage } from "./formats.ts";
-import { readChain } from "./read-chain.ts";
-import { chainStart } from "./verify-audit.ts";
+import { chainStart, readChain } from "./read-chain.ts";
 
 const LINK_MS = 15 * 60_000;
 const LINK_PURPOSE = "audit export link";
 
 const format = z.enum(["jsonl", "csv", "ocsf"]);
 
-export interface AuditExport {
+interface AuditExport {
   grant: string;
   expiresAt: number;
   format: z.output<typeof format>;

@@ -1,14 +1,18 @@
-import type { TenantDb } from "@proctor/contract";
+import type { OrgContext, TenantDb } from "@proctor/contract";
 import { statement } from "@proctor/db";
 import { auditEvents } from "@proctor/db/audit";
 import type { Checkpoint } from "@proctor/db/audit-chain";
 import { and, sql } from "drizzle-orm";
 import type { z } from "zod";
 import type { SealedEvent } from "./chain-check.ts";
+import { readAnchor } from "./chain.ts";
+import { CHAIN_START, isSigned, type Position } from "./checkpoint.ts";
 import { matching, type eventFilter } from "./find-events.ts";
 import { RECORD } from "./record.ts";
 
-export interface Stretch {
+interface Stretch {
+  /** The key of its row, to read on from. */
+  last: number;
   /** As stored: nothing has checked its signature yet. */
   checkpoint: Checkpoint;
   events: SealedEvent[];
@@ -33,6 +37,14 @@ const nextSeals = statement<Row, [after: number, through: number, since?: Date, 
       order by last limit 500) seals) seals
   where last < nearest + 2000 order by last`);
 
+/** A start that retention did not sign counts for nothing, so what it hides shows as missing. */
+export async function chainStart({ db, services }: OrgContext): Promise<Position> {
+  const { orgId } = db.tenant;
+  const anchor = await readAnchor(db, orgId);
+  const isValid = isSigned(anchor, services.auditChain.key.publicKey);
+  return isValid && anchor.kind === "retention" && anchor.org === orgId ? anchor : CHAIN_START;
+}
+
 /**
  * The org's sealed events in the chain's order, a page of stretches at a time, holding no connection
  * between pages. An event that is gone, or that the filter leaves out, has no `record`.
@@ -54,7 +66,8 @@ export async function* readChain(
       .from(auditEvents)
       .where(and(wanted, filter && matching(filter)));
     const records = new Map(found.map(({ id, record }) => [id, record]));
-    yield seals.map(({ checkpoint, ids, hashes }) => ({
+    yield seals.map(({ last, checkpoint, ids, hashes }) => ({
+      last: Number(last),
       checkpoint,
       events: ids.map((id, index) => ({
         id,

@@ -5,7 +5,7 @@ import { min } from "drizzle-orm";
 import { z } from "zod";
 import { defineOrgJob } from "../jobs/job.ts";
 import { readHead } from "./chain.ts";
-import { chainStart } from "./verify-audit.ts";
+import { chainStart } from "./read-chain.ts";
 
 /** Never so short that an admin could have last week's events forgotten. */
 const days = z.int().min(30).max(36_500).nullable();

@@ -56,9 +56,15 @@ function Verdict({ verdict }: { verdict: Output<"verify_audit"> }) {
 export function VerifyButton() {
   const api = useOrgApi();
   const [verdict, setVerdict] = useState<Output<"verify_audit">>();
+
+  async function verify(cursor?: string): Promise<void> {
+    const answer = await api.call("verify_audit", { cursor });
+    return answer.cursor ? verify(answer.cursor) : setVerdict(answer);
+  }
+
   return (
     <>
-      <Button icon={ShieldCheck} onClick={() => api.call("verify_audit", {}).then(setVerdict)}>
+      <Button icon={ShieldCheck} onClick={() => verify()}>
         Verify
       </Button>
       {verdict && (
