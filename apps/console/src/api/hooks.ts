@@ -1,4 +1,5 @@
 import { keepPreviousData, queryOptions, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo } from "react";
 import { usePlace, type Place } from "../shell/place.ts";
 import { call, queryClient } from "./client.ts";
 import type { Input, Name, OrgName, Output, ProjectName } from "./types.ts";
@@ -46,6 +47,20 @@ function hooksAt<Names extends Name>(addressOf: (place: Place) => string) {
     });
   }
 
+  /** For pickers, which have no place for a pager. The rows grow as the pages arrive. */
+  function useAllRows<N extends Names, Row>(
+    name: N,
+    input: Input<N>,
+    rowsOf: (page: Output<N>) => Row[],
+  ): Row[] {
+    const { data, hasNextPage, fetchNextPage } = usePages(name, input);
+    useEffect(
+      () => void (hasNextPage && fetchNextPage({ cancelRefetch: false })),
+      [data, hasNextPage, fetchNextPage],
+    );
+    return useMemo(() => data?.flatMap(rowsOf) ?? [], [data]);
+  }
+
   function useApi() {
     const address = addressOf(usePlace());
     return {
@@ -59,10 +74,10 @@ function hooksAt<Names extends Name>(addressOf: (place: Place) => string) {
     };
   }
 
-  return { useRead, usePages, useApi };
+  return { useRead, usePages, useAllRows, useApi };
 }
 
-export const { useRead, usePages, useApi } = hooksAt<ProjectName>(
+export const { useRead, usePages, useAllRows, useApi } = hooksAt<ProjectName>(
   ({ org, project }) => `${org}/${project}`,
 );
 

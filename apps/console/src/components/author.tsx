@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import type { Output } from "../api/types.ts";
 import { usePlace } from "../shell/place.ts";
 
-export type Writer = Output<"get_draft">["author"];
+type Writer = Output<"get_draft">["author"];
 
 const icons = { person: User, agent: Bot, ci: Workflow };
 

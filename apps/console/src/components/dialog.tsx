@@ -18,7 +18,10 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("input, textarea, select, [type=submit]")?.focus();
+    // A second press of Enter must not confirm what cannot be taken back.
+    dialog
+      ?.querySelector<HTMLElement>("input, textarea, select, [type=submit]:not(.danger)")
+      ?.focus();
     return () => dialog?.close();
   }, []);
   return (
@@ -58,7 +61,7 @@ export function DialogButton({ dialog, ...button }: DialogButtonProps) {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <Button {...button} onClick={() => setOpen(true)} />
+      <Button {...button} aria-haspopup="dialog" onClick={() => setOpen(true)} />
       {isOpen && dialog(() => setOpen(false))}
     </>
   );

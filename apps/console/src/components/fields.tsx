@@ -1,6 +1,7 @@
 import { Search } from "lucide-react";
 import { useEffect, useEffectEvent, useId, useRef, useState } from "react";
 import type { ComponentProps, ReactNode } from "react";
+import { listOf } from "./format.ts";
 import { useShortcuts } from "./shortcuts.ts";
 
 interface Labelled {
@@ -35,6 +36,26 @@ export function TextField({ label, hint, hideLabel, onChange, ...rest }: Control
     <Field {...{ label, hint, hideLabel }}>
       {(link) => <input {...link} {...rest} onChange={({ target }) => onChange(target.value)} />}
     </Field>
+  );
+}
+
+/** A list, typed with commas. The box keeps a half-typed entry's comma and spaces. */
+export function ListField({
+  value,
+  onChange,
+  ...field
+}: Labelled & { value: string[]; onChange(value: string[]): void }) {
+  const [typed, setTyped] = useState("");
+  return (
+    <TextField
+      {...field}
+      placeholder="Separate with commas"
+      value={listOf(typed).join() === value.join() ? typed : value.join(", ")}
+      onChange={(next) => {
+        setTyped(next);
+        onChange(listOf(next));
+      }}
+    />
   );
 }
 

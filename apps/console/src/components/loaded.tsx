@@ -5,8 +5,13 @@ export function Loading() {
   return <div className="loading" role="progressbar" aria-label="Loading" />;
 }
 
+export interface Query<Data> {
+  data: Data | undefined;
+  error: Error | null;
+}
+
 interface LoadedProps<Data> {
-  query: { data: Data | undefined; error: Error | null };
+  query: Query<Data>;
   children(data: Data): ReactNode;
 }
 

@@ -16,29 +16,46 @@ interface Headed {
   children?: ReactNode;
 }
 
+export interface Back {
+  to: string;
+  label: string;
+}
+
 interface PageProps extends Headed {
-  back?: { to: string; label: string };
+  back?: Back;
   /** For forms and prose, which read badly when wide. */
   narrow?: boolean;
+}
+
+export function BackLink({ to, label }: Back) {
+  return (
+    <Link to={to} className="back">
+      <ChevronLeft />
+      {label}
+    </Link>
+  );
+}
+
+function Heading({ about, actions, children }: Omit<Headed, "title">) {
+  return (
+    <div className="heading">
+      <div>
+        {children}
+        {about && <div className="muted">{about}</div>}
+      </div>
+      {actions && <div className="row">{actions}</div>}
+    </div>
+  );
 }
 
 export function Page({ title, about, actions, back, narrow, children }: PageProps) {
   useTitle(title);
   return (
     <div className={narrow ? "page narrow" : "page"}>
-      <div className="heading">
-        <div>
-          {back && (
-            <Link to={back.to} className="back">
-              <ChevronLeft />
-              {back.label}
-            </Link>
-          )}
-          <h1>{title}</h1>
-          {about && <div className="muted">{about}</div>}
-        </div>
-        {actions && <div className="row">{actions}</div>}
-      </div>
+      <Heading {...{ about, actions }}>
+        {back && <BackLink {...back} />}
+        <h1>{title}</h1>
+      </Heading>
       {children}
     </div>
   );
@@ -47,13 +64,9 @@ export function Page({ title, about, actions, back, narrow, children }: PageProp
 export function Section({ title, about, actions, children }: Headed) {
   return (
     <section className="stack tight">
-      <div className="heading">
-        <div>
-          <h2>{title}</h2>
-          {about && <div className="muted">{about}</div>}
-        </div>
-        {actions && <div className="row">{actions}</div>}
-      </div>
+      <Heading {...{ about, actions }}>
+        <h2>{title}</h2>
+      </Heading>
       {children}
     </section>
   );

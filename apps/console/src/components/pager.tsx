@@ -1,8 +1,13 @@
 import { Button } from "./button.tsx";
 import { number } from "./format.ts";
 
+export interface Paging {
+  hasNextPage: boolean;
+  fetchNextPage(): Promise<unknown>;
+}
+
 interface PagerProps {
-  query: { hasNextPage: boolean; fetchNextPage(): Promise<unknown> };
+  query: Paging;
   shown?: number;
   total?: number;
 }

@@ -1,14 +1,13 @@
 import "./split.css";
-import { ChevronLeft } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
-import { Link } from "wouter";
+import { BackLink, type Back } from "./page.tsx";
 
 interface SplitProps {
   list: ReactNode;
   /** Names what `children` shows. When it changes, the list scrolls to its `aria-current` row. */
   current?: string;
   /** At phone width one side shows: the list, or, when this is set, the detail and a way back. */
-  back?: { to: string; label: string };
+  back?: Back;
   children: ReactNode;
 }
 
@@ -24,12 +23,7 @@ export function Split({ list, current, back, children }: SplitProps) {
         {list}
       </div>
       <div className="split-detail" key={current} role="group" aria-label="Detail" tabIndex={0}>
-        {back && (
-          <Link to={back.to} className="back">
-            <ChevronLeft />
-            {back.label}
-          </Link>
-        )}
+        {back && <BackLink {...back} />}
         {children}
       </div>
     </div>

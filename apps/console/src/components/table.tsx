@@ -9,7 +9,7 @@ export interface Column<Row> {
   wideOnly?: boolean;
 }
 
-interface TableProps<Row> {
+export interface TableProps<Row> {
   label: string;
   rows: readonly Row[];
   rowKey(row: Row, index: number): string | number;

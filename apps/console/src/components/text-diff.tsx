@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 import { useMemo } from "react";
+import { revealedInProse } from "./hidden-characters.ts";
 
 /** Past this many changed words, two texts are shown whole: a diff would be slow and unreadable. */
 const MAX_EDITS = 400;
@@ -20,7 +21,7 @@ export function TextDiff({ before, after }: { before: string; after: string }) {
     <span className="diff">
       {parts.map(({ value, added, removed }, index) => {
         const Mark = added ? "ins" : removed ? "del" : "span";
-        return <Mark key={index}>{value.join("")}</Mark>;
+        return <Mark key={index}>{revealedInProse(value.join(""))}</Mark>;
       })}
     </span>
   );

@@ -33,10 +33,15 @@ export function toastError(error: unknown): void {
 
 export function Toasts() {
   const current = useSyncExternalStore(subscribe, () => shown);
+  // Only a popover, shown anew for each message, lies above an open dialog.
+  function raise(element: HTMLElement | null) {
+    element?.showPopover();
+    return () => element?.hidePopover();
+  }
   return (
-    <div className="toasts" role="status">
+    <div role="status">
       {current && (
-        <div className="toast">
+        <div className="toast" popover="manual" ref={raise}>
           {current.isError ? <CircleAlert className="bad" /> : <CircleCheck className="good" />}
           <span>{current.message}</span>
           <button

@@ -70,6 +70,85 @@ describe.skipIf(!chromiumPath)("a team that moves in", { timeout: 120_000 }, () 
     }
   });
 
+  test("exports only what changed since a snapshot, and lists what is gone", async () => {
+    const { lead, page, press, follow, see } = await visit();
+    for (const title of ["Pay", "Refund", "Ship"]) await lead.call("create_case", caseOf(title));
+    async function downloaded(start) {
+      const [download] = await Promise.all([page.waitForEvent("download"), start()]);
+      return readFile(await download.path(), "utf8");
+    }
+    await page.goto("transfer/export");
+    await downloaded(() => press("Export"));
+    const snapshot = await page.getByRole("group", { name: "snapshot" }).innerText();
+    await page.getByLabel("Only changes since").fill(snapshot);
+    await press("Export");
+    await see("No case was added, edited or moved");
+
+    await lead.call("update_case", { key: "TC-2", expectedVersion: 1, title: "Refund in part" });
+    await lead.call("archive_cases", { keys: ["TC-3"] });
+    expect(parseJsonLines(await downloaded(() => press("Export")))).toMatchObject([
+      { title: "Refund in part" },
+    ]);
+    expect(JSON.parse(await downloaded(() => follow("a list of 1 case")))).toMatchObject([
+      { key: "TC-3" },
+    ]);
+    await checkAccessibility(page);
+  });
+
+  test("ticks only exact copies for a merge, unless the group is a pair", async () => {
+    const { lead, page, press, confirm, see } = await visit();
+    const pay = caseOf("Pay by card");
+    for (const content of [pay, pay, { ...pay, title: "Pay by card." }])
+      await lead.call("create_case", content);
+    await lead.call("scan_duplicates", {});
+    await page.goto("health/duplicates");
+    await press("Merge into TC-1");
+    const ticked = () => page.getByRole("dialog").locator("label:has(:checked)").allInnerTexts();
+    expect(await ticked()).toEqual([expect.stringMatching(/^TC-2 /)]);
+    await confirm("Merge");
+    expect((await lead.call("browse_cases", {})).cases).toMatchObject([
+      { key: "TC-1" },
+      { key: "TC-3" },
+    ]);
+
+    await lead.call("scan_duplicates", {});
+    await page.reload();
+    await see("2 similar cases");
+    await press("Merge into TC-1");
+    expect(await ticked()).toEqual([expect.stringMatching(/^TC-3 /)]);
+  });
+
+  test("offers every release, past the first page of them", async () => {
+    const { lead, page } = await visit();
+    for (let number = 1; number <= 101; number++)
+      await lead.call("create_release", { name: `v${number}` });
+    await page.goto("runs/new");
+    expect(await page.getByLabel("Release").selectOption("v1")).toEqual(["REL-1"]);
+  });
+
+  test("keeps the current tab in view on a phone", async () => {
+    const { lead, page } = await visit({ viewport: { width: 390, height: 800 } });
+    await lead.call("create_case", { ...caseOf("Pay"), requirements: ["PAY-1"] });
+    await lead.call("create_run", {
+      title: "All",
+      cases: ["TC-1"],
+      assignees: [lead.person.email],
+    });
+    const isInView = () =>
+      page.locator(".tabs [aria-current]").evaluate((tab) => {
+        const [own, frame] = [tab, tab.parentElement].map((one) => one.getBoundingClientRect());
+        return own.left >= frame.left - 1 && own.right <= frame.right + 1;
+      });
+    // The counts come after the tabs, and widen them.
+    await page.goto("runs?view=mine");
+    await page.locator(".tabs .count").waitFor();
+    await expect.poll(isInView).toBe(true);
+
+    await page.evaluate(() => history.pushState(null, "", "runs"));
+    await page.locator(".tabs [aria-current]", { hasText: "All" }).waitFor();
+    await expect.poll(isInView).toBe(true);
+  });
+
   test("uploads CI results, drafts an unmatched test and sees what is automated", async () => {
     const { lead, page, press, confirm, follow, see, stat } = await visit();
     for (const title of ["Pay", "Refund"]) await lead.call("create_case", caseOf(title));

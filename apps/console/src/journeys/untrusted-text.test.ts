@@ -31,7 +31,13 @@ describe.skipIf(!chromiumPath)("text that agents and imports wrote", () => {
     await lead.call("update_case", { key: "TC-1", expectedVersion: 1, title: `${HTML} again` });
 
     const agent = await tenant.agent({ label: HTML });
-    const draft = { ...content, suite, description: HIDDEN, prompt: prose, distinctFrom: ["TC-1"] };
+    const draft = {
+      ...content,
+      suite,
+      description: `${HIDDEN}\u{e0041}`,
+      prompt: prose,
+      distinctFrom: ["TC-1"],
+    };
     await agent.call("draft_case", draft, { "user-agent": "<img/src=x/onerror=alert(5)>" });
     await agent.call("propose_edit", {
       key: "TC-1",
@@ -51,7 +57,7 @@ describe.skipIf(!chromiumPath)("text that agents and imports wrote", () => {
     const requested = [];
     page.on("request", (request) => requested.push(request.url()));
     await page.goto("review");
-    await page.getByText(HIDDEN).waitFor();
+    await page.getByText(`${HIDDEN}\\u{e0041}`).waitFor();
 
     const screens = [
       "review/D-1",

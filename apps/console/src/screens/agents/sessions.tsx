@@ -2,14 +2,13 @@ import { Bot } from "lucide-react";
 import { Link } from "wouter";
 import { usePages } from "../../api/hooks.ts";
 import { LinkButton } from "../../components/button.tsx";
+import { timeColumn } from "../../components/columns.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { words } from "../../components/format.ts";
-import { Loaded } from "../../components/loaded.tsx";
 import { Page } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table, type Column } from "../../components/table.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
+import type { Column } from "../../components/table.tsx";
 import { Tabs } from "../../components/tabs.tsx";
-import { Time } from "../../components/time.tsx";
 import { useFilters, usePlace } from "../../shell/place.ts";
 import { PauseButton, Pauses } from "./pause.tsx";
 import { Budget, budgets, SessionState, type Session } from "./standing.tsx";
@@ -42,7 +41,7 @@ export function Sessions() {
       wideOnly: true,
       cell: (session) => <Budget session={session} name={name} />,
     })),
-    { header: "Last call", kind: "fit", cell: ({ lastSeenAt }) => <Time at={lastSeenAt} /> },
+    timeColumn("Last call", "lastSeenAt"),
   ];
 
   const empty = state ? (
@@ -72,17 +71,13 @@ export function Sessions() {
           current: one === state,
         }))}
       />
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Sessions"
-            rows={pages.flatMap(({ sessions }) => sessions)}
-            rowKey={({ id }) => id}
-            {...{ columns, empty }}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
+      <PagedTable
+        label="Sessions"
+        query={query}
+        rowsOf={({ sessions }) => sessions}
+        rowKey={({ id }) => id}
+        {...{ columns, empty }}
+      />
     </Page>
   );
 }

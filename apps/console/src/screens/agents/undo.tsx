@@ -3,12 +3,12 @@ import { useState } from "react";
 import { useApi } from "../../api/hooks.ts";
 import type { Input, Output } from "../../api/types.ts";
 import { Button } from "../../components/button.tsx";
+import { timeColumn } from "../../components/columns.tsx";
 import { FormDialog } from "../../components/dialog.tsx";
 import { Select } from "../../components/fields.tsx";
 import { plural, words } from "../../components/format.ts";
 import { Section } from "../../components/page.tsx";
 import { Table, type Column } from "../../components/table.tsx";
-import { Time } from "../../components/time.tsx";
 import { toast, toastError } from "../../components/toast.tsx";
 
 type Outcome = Output<"undo_session">;
@@ -45,10 +45,7 @@ function Preview({ undone, kept }: Outcome) {
           rows={undone}
           rowKey={(_entry, index) => index}
           empty={<p className="muted">Nothing is left to undo.</p>}
-          columns={[
-            ...what,
-            { header: "When", kind: "fit", cell: ({ time }) => <Time at={time} /> },
-          ]}
+          columns={[...what, timeColumn("When", "time")]}
         />
       </Section>
     </>

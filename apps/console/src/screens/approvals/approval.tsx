@@ -6,6 +6,7 @@ import { Button } from "../../components/button.tsx";
 import { Code } from "../../components/code.tsx";
 import { ConfirmButton } from "../../components/dialog.tsx";
 import { TextArea } from "../../components/fields.tsx";
+import { revealed } from "../../components/hidden-characters.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Notice } from "../../components/notice.tsx";
 import { Facts, Page, Section } from "../../components/page.tsx";
@@ -15,14 +16,6 @@ import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
 import { Changes } from "./changes.tsx";
 import { ApprovalState, WHILE_WAITING_MS, type Approval } from "./standing.tsx";
-
-/** Characters that show as nothing, or that reorder text, are spelled out: they would be approved unseen. */
-function spelledOut(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(
-    /\p{Default_Ignorable_Code_Point}/gu,
-    (unseen) => `\\u{${unseen.codePointAt(0)?.toString(16)}}`,
-  );
-}
 
 function Decision({ id, state }: Pick<Approval, "id" | "state">) {
   const api = useApi();
@@ -90,7 +83,7 @@ function Shown({ approval }: { approval: Approval }) {
         </Section>
       )}
       <Section title="Arguments" about="As the agent sent them, with secrets hidden.">
-        <Code label="arguments">{spelledOut(approval.arguments)}</Code>
+        <Code label="arguments">{revealed(JSON.stringify(approval.arguments, null, 2))}</Code>
       </Section>
     </Page>
   );

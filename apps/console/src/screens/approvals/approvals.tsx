@@ -1,13 +1,12 @@
 import { ShieldCheck } from "lucide-react";
 import { Link } from "wouter";
 import { usePages } from "../../api/hooks.ts";
+import { timeColumn } from "../../components/columns.tsx";
 import { Empty } from "../../components/empty.tsx";
-import { Loaded } from "../../components/loaded.tsx";
 import { Page } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table, type Column } from "../../components/table.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
+import type { Column } from "../../components/table.tsx";
 import { Tabs } from "../../components/tabs.tsx";
-import { Time } from "../../components/time.tsx";
 import { useFilters, usePlace } from "../../shell/place.ts";
 import { ApprovalPage } from "./approval.tsx";
 import { ApprovalState, WHILE_WAITING_MS, type Approval } from "./standing.tsx";
@@ -32,7 +31,7 @@ function Requests() {
       ),
     },
     { header: "State", kind: "fit", cell: ({ state }) => <ApprovalState state={state} /> },
-    { header: "Asked", kind: "fit", wideOnly: true, cell: (it) => <Time at={it.requestedAt} /> },
+    timeColumn("Asked", "requestedAt", { wideOnly: true }),
   ];
   return (
     <Page
@@ -46,22 +45,18 @@ function Requests() {
           { to: to("approvals?show=all"), label: "All", current: showsAll },
         ]}
       />
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Approvals"
-            rows={pages.flatMap(({ approvals }) => approvals)}
-            rowKey={({ id }) => id}
-            columns={columns}
-            empty={
-              <Empty icon={ShieldCheck} title="No agent is asking">
-                The tool policy in Settings says which tools have to ask a person.
-              </Empty>
-            }
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
+      <PagedTable
+        label="Approvals"
+        query={query}
+        rowsOf={({ approvals }) => approvals}
+        rowKey={({ id }) => id}
+        columns={columns}
+        empty={
+          <Empty icon={ShieldCheck} title="No agent is asking">
+            The tool policy in Settings says which tools have to ask a person.
+          </Empty>
+        }
+      />
     </Page>
   );
 }

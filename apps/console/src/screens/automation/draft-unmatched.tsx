@@ -4,6 +4,7 @@ import { useApi } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { DialogButton, FormDialog } from "../../components/dialog.tsx";
 import { number, plural } from "../../components/format.ts";
+import { ifAny } from "../../components/lists.ts";
 import { Notice } from "../../components/notice.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
@@ -29,7 +30,7 @@ export function DraftUnmatched({ run, tests }: { run: string; tests: string[] })
   const { tester } = useRoles();
   const [suite, setSuite] = useState("");
   const [drafted, setDrafted] = useState<Drafted>();
-  const chosen = tests.length > 0 ? tests : undefined;
+  const chosen = ifAny(tests);
 
   async function draft() {
     const input = { run, suite, newSuite: true, tests: chosen };

@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { useApi, useRead } from "../../api/hooks.ts";
 import { Button } from "../../components/button.tsx";
-import { FormDialog } from "../../components/dialog.tsx";
-import { Select, TextField } from "../../components/fields.tsx";
+import { ConfirmButton, FormDialog } from "../../components/dialog.tsx";
+import { ListField, Select, TextField } from "../../components/fields.tsx";
 import { plural } from "../../components/format.ts";
 import { toast } from "../../components/toast.tsx";
-import { ListField, SuiteField } from "./case-fields.tsx";
+import { SuiteField } from "./case-fields.tsx";
 
 interface SuiteDialogProps {
   /** The suite to rename or move. Without it, one is made. */
@@ -54,6 +54,22 @@ export function SuiteDialog({ suite, onDone, onClose }: SuiteDialogProps) {
         </div>
       )}
     </FormDialog>
+  );
+}
+
+export function ArchiveButton({ keys }: { keys: string[] }) {
+  const api = useApi();
+  return (
+    <ConfirmButton
+      verb="Archive"
+      title={`Archive ${keys.length === 1 ? keys[0] : plural(keys.length, "case")}?`}
+      onSubmit={() => api.write("archive_cases", { keys })}
+    >
+      <p>
+        An archived case leaves search and new runs. Its history and results stay, and you can bring
+        it back.
+      </p>
+    </ConfirmButton>
   );
 }
 

@@ -1,14 +1,13 @@
 import "./cases.css";
 import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
-import { useId, useState } from "react";
+import { useId } from "react";
 import { useRead } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { Button } from "../../components/button.tsx";
-import { Checkbox, Select, TextArea, TextField } from "../../components/fields.tsx";
-import { listOf } from "../../components/format.ts";
-import { toggled } from "../../components/toggled.ts";
+import { Checkboxes } from "../../components/choices.tsx";
+import { ListField, Select, TextArea, TextField } from "../../components/fields.tsx";
 import { useSuites } from "./suite-tree.tsx";
-import { isSame, type FieldValue, type Step, type Values } from "./values.ts";
+import type { FieldValue, Step, Values } from "./values.ts";
 
 interface Bound<T> {
   value: T;
@@ -27,26 +26,6 @@ export function SuiteField(props: Bound<string> & { label: string; required?: bo
         ))}
       </datalist>
     </div>
-  );
-}
-
-/** A list, typed with commas. The box keeps a half-typed entry's comma and spaces. */
-export function ListField({
-  value,
-  onChange,
-  ...field
-}: Bound<string[]> & { label: string; hint?: string }) {
-  const [typed, setTyped] = useState("");
-  return (
-    <TextField
-      {...field}
-      placeholder="Separate with commas"
-      value={isSame(listOf(typed), value) ? typed : value.join(", ")}
-      onChange={(next) => {
-        setTyped(next);
-        onChange(listOf(next));
-      }}
-    />
   );
 }
 
@@ -87,19 +66,8 @@ function CustomField({
       return <Select {...shared} options={choices(options, text)} />;
     case "choices": {
       const picked = Array.isArray(value) ? value : [];
-      return (
-        <fieldset>
-          <legend>{label}</legend>
-          {[...new Set([...options, ...picked])].map((option) => (
-            <Checkbox
-              key={option}
-              label={option}
-              value={picked.includes(option)}
-              onChange={(isIn) => onChange(toggled(picked, [option], isIn))}
-            />
-          ))}
-        </fieldset>
-      );
+      const offered = [...new Set([...options, ...picked])].map((option) => ({ value: option }));
+      return <Checkboxes legend={label} options={offered} value={picked} onChange={onChange} />;
     }
     case "number":
       return (

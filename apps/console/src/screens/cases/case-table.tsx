@@ -1,24 +1,22 @@
 import { Play } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { useApi } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { LinkButton } from "../../components/button.tsx";
-import { ConfirmButton, DialogButton } from "../../components/dialog.tsx";
+import { DialogButton } from "../../components/dialog.tsx";
 import { Checkbox } from "../../components/fields.tsx";
 import { plural } from "../../components/format.ts";
+import { toggled } from "../../components/lists.ts";
 import { Table, type Column } from "../../components/table.tsx";
-import { toggled } from "../../components/toggled.ts";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
 import { AddToCollection } from "../library/collection-forms.tsx";
-import { BulkDialog } from "./arrange.tsx";
+import { ArchiveButton, BulkDialog } from "./arrange.tsx";
 import { suiteTrail } from "./suite-tree.tsx";
 
 type Row = Output<"browse_cases">["cases"][number];
 
 function BulkActions({ keys }: { keys: string[] }) {
-  const api = useApi();
   const { to } = usePlace();
   const { lead } = useRoles();
   return (
@@ -34,13 +32,7 @@ function BulkActions({ keys }: { keys: string[] }) {
           <DialogButton dialog={(close) => <BulkDialog keys={keys} onClose={close} />}>
             Change
           </DialogButton>
-          <ConfirmButton
-            verb="Archive"
-            title={`Archive ${plural(keys.length, "case")}?`}
-            onSubmit={() => api.write("archive_cases", { keys })}
-          >
-            <p>They leave search and new runs. Their history and results stay.</p>
-          </ConfirmButton>
+          <ArchiveButton keys={keys} />
         </>
       )}
     </div>

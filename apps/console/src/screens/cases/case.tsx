@@ -4,7 +4,6 @@ import { useApi, useRead } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { Author } from "../../components/author.tsx";
 import { Button } from "../../components/button.tsx";
-import { ConfirmButton } from "../../components/dialog.tsx";
 import { words } from "../../components/format.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Notice } from "../../components/notice.tsx";
@@ -17,6 +16,7 @@ import { CaseSharedSteps } from "../library/case-shared-steps.tsx";
 import { Attachments } from "../runs/attachments.tsx";
 import { itemPage } from "../runs/status.tsx";
 import { Tickets } from "../runs/tickets.tsx";
+import { ArchiveButton } from "./arrange.tsx";
 import { CaseContent, Labels } from "./content.tsx";
 import { EditCase } from "./editor.tsx";
 import { History } from "./history.tsx";
@@ -75,17 +75,7 @@ function Actions({ stored: { key, archived } }: { stored: Case }) {
     );
   return (
     <>
-      {lead && (
-        <ConfirmButton
-          verb="Archive"
-          title={`Archive ${key}?`}
-          onSubmit={() => api.write("archive_cases", { keys })}
-        >
-          <p>
-            It leaves search and new runs. Its history and results stay, and you can bring it back.
-          </p>
-        </ConfirmButton>
-      )}
+      {lead && <ArchiveButton keys={keys} />}
       {tester && (
         <Button icon={Pencil} shortcut="e" onClick={() => navigate(to(`cases/${key}/edit`))}>
           Edit

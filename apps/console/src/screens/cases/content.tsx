@@ -1,6 +1,7 @@
 import "./cases.css";
 import { createContext, use, type ReactNode } from "react";
 import { Badge } from "../../components/badge.tsx";
+import { revealedInProse } from "../../components/hidden-characters.ts";
 import { Markdown } from "../../components/markdown.tsx";
 import type { Content, Step } from "./values.ts";
 
@@ -8,7 +9,11 @@ import type { Content, Step } from "./values.ts";
 export const AsWritten = createContext(false);
 
 function Prose({ children }: { children: string }) {
-  return use(AsWritten) ? <p className="prewrap">{children}</p> : <Markdown>{children}</Markdown>;
+  return use(AsWritten) ? (
+    <p className="prewrap">{revealedInProse(children)}</p>
+  ) : (
+    <Markdown>{children}</Markdown>
+  );
 }
 
 export function Part({ name, children }: { name: string; children?: string }) {
@@ -62,7 +67,7 @@ export function Labels({ of }: { of: Partial<Content> }) {
   return (
     <div className="row labels">
       {labels.map((label, index) => (
-        <Badge key={index}>{label}</Badge>
+        <Badge key={index}>{revealedInProse(label)}</Badge>
       ))}
     </div>
   );

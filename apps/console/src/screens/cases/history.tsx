@@ -3,13 +3,12 @@ import { useApi, usePages, useRead } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { Author } from "../../components/author.tsx";
 import { Badge } from "../../components/badge.tsx";
+import { timeColumn } from "../../components/columns.tsx";
 import { ConfirmButton } from "../../components/dialog.tsx";
 import { words } from "../../components/format.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Section } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
-import { Time } from "../../components/time.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { toast } from "../../components/toast.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { useFilters, usePlace } from "../../shell/place.ts";
@@ -56,47 +55,43 @@ export function History({ stored }: { stored: Output<"get_case"> }) {
 
   return (
     <>
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Versions"
-            rows={pages.flatMap(({ versions }) => versions)}
-            rowKey={({ version }) => version}
-            columns={[
-              {
-                header: "Version",
-                kind: "fit",
-                cell: ({ version }) => (
-                  <button
-                    className="row-link"
-                    aria-current={version === shown}
-                    onClick={() => setFilters({ version: String(version) })}
-                  >
-                    Version {version}
-                  </button>
-                ),
-              },
-              { header: "Written by", cell: ({ author }) => <Author author={author} /> },
-              {
-                header: "How",
-                wideOnly: true,
-                cell: ({ source, fromDraft, reviewer }) =>
-                  fromDraft ? (
-                    <>
-                      <Link to={to(`review/${fromDraft}`)}>{fromDraft}</Link>
-                      {reviewer && `, promoted by ${reviewer}`}
-                    </>
-                  ) : (
-                    <Badge>{words(source)}</Badge>
-                  ),
-              },
-              { header: "Changed", wideOnly: true, cell: ({ changed }) => changed.join(", ") },
-              { header: "When", kind: "fit", cell: ({ writtenAt }) => <Time at={writtenAt} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
+      <PagedTable
+        label="Versions"
+        query={query}
+        rowsOf={({ versions }) => versions}
+        rowKey={({ version }) => version}
+        columns={[
+          {
+            header: "Version",
+            kind: "fit",
+            cell: ({ version }) => (
+              <button
+                className="row-link"
+                aria-current={version === shown}
+                onClick={() => setFilters({ version: String(version) })}
+              >
+                Version {version}
+              </button>
+            ),
+          },
+          { header: "Written by", cell: ({ author }) => <Author author={author} /> },
+          {
+            header: "How",
+            wideOnly: true,
+            cell: ({ source, fromDraft, reviewer }) =>
+              fromDraft ? (
+                <>
+                  <Link to={to(`review/${fromDraft}`)}>{fromDraft}</Link>
+                  {reviewer && `, promoted by ${reviewer}`}
+                </>
+              ) : (
+                <Badge>{words(source)}</Badge>
+              ),
+          },
+          { header: "Changed", wideOnly: true, cell: ({ changed }) => changed.join(", ") },
+          timeColumn("When", "writtenAt"),
+        ]}
+      />
       <Section
         title={shown === 1 ? "The first version" : `What version ${shown} changed`}
         actions={

@@ -1,7 +1,7 @@
 import "./cases.css";
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { useEffect, useMemo, useState, type ReactNode } from "react";
-import { usePages } from "../../api/hooks.ts";
+import { useMemo, useState, type ReactNode } from "react";
+import { useAllRows } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { Button } from "../../components/button.tsx";
 import { number } from "../../components/format.ts";
@@ -16,9 +16,7 @@ export const isUnder = (path: string, parent: string) => path.startsWith(parent 
 
 /** Every suite of the project, in tree order. */
 export function useSuites(): Suite[] {
-  const { data, hasNextPage, fetchNextPage } = usePages("list_suites", {});
-  useEffect(() => void (hasNextPage && fetchNextPage()), [data, hasNextPage, fetchNextPage]);
-  return useMemo(() => data?.flatMap(({ suites }) => suites) ?? [], [data]);
+  return useAllRows("list_suites", {}, ({ suites }) => suites);
 }
 
 interface TreeProps {

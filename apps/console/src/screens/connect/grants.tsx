@@ -1,14 +1,13 @@
 import { KeyRound } from "lucide-react";
 import { useApi, usePages } from "../../api/hooks.ts";
 import { Badge } from "../../components/badge.tsx";
+import { timeColumn } from "../../components/columns.tsx";
 import { ConfirmButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { Select } from "../../components/fields.tsx";
-import { words } from "../../components/format.ts";
-import { Loaded } from "../../components/loaded.tsx";
+import { inWords } from "../../components/format.ts";
 import { Section } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { Time } from "../../components/time.tsx";
 import { toast } from "../../components/toast.tsx";
 import { useFilters } from "../../shell/place.ts";
@@ -44,66 +43,57 @@ export function Grants() {
           hideLabel
           value={state}
           onChange={(next) => setFilters({ state: next })}
-          options={states.map((one) => [one, words(one)] as const)}
+          options={inWords(states)}
         />
       }
     >
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Grants"
-            rows={pages.flatMap(({ tokens }) => tokens)}
-            rowKey={({ id }) => id}
-            empty={
-              <Empty icon={KeyRound} title={`No ${state} grants`}>
-                {state === "active" && "Set a client up as above, and it appears here."}
-              </Empty>
-            }
-            columns={[
-              {
-                header: "Grant",
-                cell: ({ label, person }) => (
-                  <>
-                    <span className="prewrap">{label}</span>
-                    <div className="muted small">{person}</div>
-                  </>
-                ),
-              },
-              {
-                header: "Scopes",
-                cell: ({ scopes, tools }) => (
-                  <span className="row" title={tools?.join(", ")}>
-                    {scopes.map((scope) => (
-                      <Badge key={scope} tone={scope === "critical" ? "warn" : "neutral"}>
-                        {scope}
-                      </Badge>
-                    ))}
-                    {tools && <span className="muted small">some tools only</span>}
-                  </span>
-                ),
-              },
-              {
-                header: "Last used",
-                kind: "fit",
-                wideOnly: true,
-                cell: ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : "Never"),
-              },
-              {
-                header: "Expires",
-                kind: "fit",
-                wideOnly: true,
-                cell: ({ expiresAt }) => <Time at={expiresAt} />,
-              },
-              {
-                header: "Actions",
-                kind: "actions",
-                cell: (grant) => grant.state === "active" && <RevokeButton grant={grant} />,
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
+      <PagedTable
+        label="Grants"
+        query={query}
+        rowsOf={({ tokens }) => tokens}
+        rowKey={({ id }) => id}
+        empty={
+          <Empty icon={KeyRound} title={`No ${state} grants`}>
+            {state === "active" && "Set a client up as above, and it appears here."}
+          </Empty>
+        }
+        columns={[
+          {
+            header: "Grant",
+            cell: ({ label, person }) => (
+              <>
+                <span className="prewrap">{label}</span>
+                <div className="muted small">{person}</div>
+              </>
+            ),
+          },
+          {
+            header: "Scopes",
+            cell: ({ scopes, tools }) => (
+              <span className="row" title={tools?.join(", ")}>
+                {scopes.map((scope) => (
+                  <Badge key={scope} tone={scope === "critical" ? "warn" : "neutral"}>
+                    {scope}
+                  </Badge>
+                ))}
+                {tools && <span className="muted small">some tools only</span>}
+              </span>
+            ),
+          },
+          {
+            header: "Last used",
+            kind: "fit",
+            wideOnly: true,
+            cell: ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : "Never"),
+          },
+          timeColumn("Expires", "expiresAt", { wideOnly: true }),
+          {
+            header: "Actions",
+            kind: "actions",
+            cell: (grant) => grant.state === "active" && <RevokeButton grant={grant} />,
+          },
+        ]}
+      />
     </Section>
   );
 }

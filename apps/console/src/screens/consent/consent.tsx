@@ -3,17 +3,16 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Redirect, useParams, useSearchParams } from "wouter";
 import { post, Refused } from "../../api/client.ts";
-import { Checkbox, Select } from "../../components/fields.tsx";
+import { Checkboxes } from "../../components/choices.tsx";
+import { Select } from "../../components/fields.tsx";
 import { Form } from "../../components/form.tsx";
-import { plural } from "../../components/format.ts";
 import { Loading } from "../../components/loaded.tsx";
 import { Notice } from "../../components/notice.tsx";
 import { Facts } from "../../components/page.tsx";
 import { toastError } from "../../components/toast.tsx";
 import { Doorway } from "../../shell/doorway.tsx";
+import { lifetimes } from "../connect/token-terms.ts";
 import { scopeWords } from "./scope-words.ts";
-
-const LIFETIMES = [1, 7, 30, 90].map((days) => [String(days), plural(days, "day")] as const);
 
 function Caution({ client, redirect, project }: ConsentDescription) {
   if (!project) {
@@ -64,22 +63,16 @@ function Question({ path, asked }: { path: string; asked: ConsentDescription }) 
       >
         {project && (
           <>
-            <div className="stack tight" role="group" aria-label="What it may do">
-              {asked.scopes.map(({ name }) => (
-                <Checkbox
-                  key={name}
-                  {...scopeWords(name)}
-                  value={scopes.includes(name)}
-                  onChange={(isOn) =>
-                    setScopes(isOn ? [...scopes, name] : scopes.filter((other) => other !== name))
-                  }
-                />
-              ))}
-            </div>
+            <Checkboxes
+              legend="What it may do"
+              options={asked.scopes.map(({ name }) => ({ value: name, ...scopeWords(name) }))}
+              value={scopes}
+              onChange={setScopes}
+            />
             <Select
               label="Stay connected for"
               hint="You can revoke it sooner, under Connect."
-              options={LIFETIMES}
+              options={lifetimes}
               value={days}
               onChange={setDays}
             />

@@ -1,15 +1,12 @@
 import { Bug, Plus } from "lucide-react";
 import { usePages } from "../../api/hooks.ts";
+import { keyAndTitle, timeColumn } from "../../components/columns.tsx";
 import { DialogButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { Select } from "../../components/fields.tsx";
 import { number } from "../../components/format.ts";
-import { keyAndTitle } from "../../components/key-columns.tsx";
-import { Loaded } from "../../components/loaded.tsx";
 import { Page } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
-import { Time } from "../../components/time.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { useFilters, usePlace } from "../../shell/place.ts";
 import { SeverityBadge, severityOptions } from "../diagnosis/cause.tsx";
@@ -47,46 +44,37 @@ function DefectList() {
           onChange={(chosen) => setFilters({ severity: chosen })}
         />
       </div>
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Defects"
-            rows={pages.flatMap(({ defects }) => defects)}
-            rowKey={({ key }) => key}
-            empty={
-              <Empty icon={Bug} title="No defects here">
-                Triage a cause of failure on a run, and its defect appears here.
-              </Empty>
-            }
-            columns={[
-              ...keyAndTitle((key) => to(`defects/${key}`)),
-              {
-                header: "Severity",
-                kind: "fit",
-                cell: (defect) => <SeverityBadge severity={defect.severity} />,
-              },
-              {
-                header: "State",
-                kind: "fit",
-                cell: (defect) => <DefectState state={defect.state} />,
-              },
-              {
-                header: "Failures",
-                kind: "number",
-                wideOnly: true,
-                cell: ({ failureCount }) => number(failureCount),
-              },
-              {
-                header: "Opened",
-                kind: "fit",
-                wideOnly: true,
-                cell: ({ createdAt }) => <Time at={createdAt} />,
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
+      <PagedTable
+        label="Defects"
+        query={query}
+        rowsOf={({ defects }) => defects}
+        rowKey={({ key }) => key}
+        empty={
+          <Empty icon={Bug} title="No defects here">
+            Triage a cause of failure on a run, and its defect appears here.
+          </Empty>
+        }
+        columns={[
+          ...keyAndTitle((key) => to(`defects/${key}`)),
+          {
+            header: "Severity",
+            kind: "fit",
+            cell: (defect) => <SeverityBadge severity={defect.severity} />,
+          },
+          {
+            header: "State",
+            kind: "fit",
+            cell: (defect) => <DefectState state={defect.state} />,
+          },
+          {
+            header: "Failures",
+            kind: "number",
+            wideOnly: true,
+            cell: ({ failureCount }) => number(failureCount),
+          },
+          timeColumn("Opened", "createdAt", { wideOnly: true }),
+        ]}
+      />
     </Page>
   );
 }

@@ -1,6 +1,6 @@
 import type { Output } from "../../api/types.ts";
 import { Badge } from "../../components/badge.tsx";
-import { words } from "../../components/format.ts";
+import { inWords, words } from "../../components/format.ts";
 
 export type Defect = Output<"get_defect">;
 
@@ -12,9 +12,7 @@ const tones = {
   withdrawn: "neutral",
 } as const;
 
-export const stateOptions = (Object.keys(tones) as Defect["state"][]).map(
-  (name) => [name, words(name)] as const,
-);
+export const stateOptions = inWords(Object.keys(tones) as Defect["state"][]);
 
 export function DefectState({ state }: Pick<Defect, "state">) {
   return <Badge tone={tones[state]}>{words(state)}</Badge>;

@@ -6,6 +6,7 @@ import { Badge } from "../../components/badge.tsx";
 import { DialogButton, FormDialog } from "../../components/dialog.tsx";
 import { Checkbox, TextField } from "../../components/fields.tsx";
 import { listOf, number, plural, words } from "../../components/format.ts";
+import { toggled } from "../../components/lists.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Notice } from "../../components/notice.tsx";
 import { Section } from "../../components/page.tsx";
@@ -94,8 +95,7 @@ export function DesignedCases({ facts }: { facts: Facts }) {
   const ids = cases
     .filter(({ id, coveredBy }) => !coveredBy && !leftOut.includes(id))
     .map(({ id }) => id);
-  const choose = (id: string, isChosen: boolean) =>
-    setLeftOut(isChosen ? leftOut.filter((other) => other !== id) : [...leftOut, id]);
+  const choose = (id: string, isChosen: boolean) => setLeftOut(toggled(leftOut, [id], !isChosen));
   const draft = tester && (
     <DialogButton
       variant="primary"

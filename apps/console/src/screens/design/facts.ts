@@ -1,5 +1,5 @@
 import type { Input } from "../../api/types.ts";
-import { listOf } from "../../components/format.ts";
+import { jsonObjectIn, listOf } from "../../components/format.ts";
 
 export type Facts = Omit<Input<"design_tests">, "cursor">;
 type Field = NonNullable<Facts["fields"]>[number];
@@ -80,7 +80,7 @@ function statesOf(rows: Row[]): Facts["states"] {
 
 function documentOf({ document, operation }: Typed): Partial<Facts> {
   if (!document.trim()) return {};
-  const parsed = JSON.parse(document) as Record<string, unknown>;
+  const parsed = jsonObjectIn("JSON Schema or OpenAPI", document);
   const isOpenApi = ["paths", "requestBody", "parameters"].some((name) => name in parsed);
   return isOpenApi ? { openapi: parsed, operation: operation || undefined } : { schema: parsed };
 }

@@ -1,17 +1,15 @@
 import type { Output } from "../../api/types.ts";
 import { Badge } from "../../components/badge.tsx";
-import { words } from "../../components/format.ts";
+import { inWords, words } from "../../components/format.ts";
 import { Facts } from "../../components/page.tsx";
 import "./diagnosis.css";
 
 type Diagnosis = Output<"diagnose_failure">;
-export type Severity = Diagnosis["severity"];
+type Severity = Diagnosis["severity"];
 
 const tones = { critical: "bad", high: "bad", medium: "warn", low: "neutral" } as const;
 
-export const severityOptions = (Object.keys(tones) as Severity[]).map(
-  (name) => [name, words(name)] as const,
-);
+export const severityOptions = inWords(Object.keys(tones) as Severity[]);
 
 export function SeverityBadge({ severity }: { severity: Severity }) {
   return <Badge tone={tones[severity]}>{words(severity)}</Badge>;

@@ -5,12 +5,12 @@ import { Badge } from "../../components/badge.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { Select } from "../../components/fields.tsx";
 import { number } from "../../components/format.ts";
+import { Keys } from "../../components/keys.tsx";
 import { Loaded } from "../../components/loaded.tsx";
 import { Stats } from "../../components/page.tsx";
 import { Pager } from "../../components/pager.tsx";
 import { Table } from "../../components/table.tsx";
 import { useFilters } from "../../shell/place.ts";
-import { Keys } from "./keys.tsx";
 
 const changes = {
   newlyFailing: { name: "Newly failing", tone: "bad" },

@@ -6,56 +6,49 @@ import { Button } from "../../components/button.tsx";
 import { Dialog, DialogButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { plural } from "../../components/format.ts";
+import { Keys } from "../../components/keys.tsx";
 import { Loaded } from "../../components/loaded.tsx";
 import { Notice } from "../../components/notice.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
 import { toast } from "../../components/toast.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { Cause, causeName, SeverityBadge } from "./cause.tsx";
-import { Keys } from "./keys.tsx";
 
 type Problem = Output<"list_problems">["problems"][number];
 
 function Failures({ run, signature }: { run: string; signature: string }) {
   const query = usePages("list_failures", { run, signature });
   return (
-    <Loaded query={query}>
-      {(pages) => (
-        <>
-          <Table
-            label="Failures"
-            rows={pages.flatMap(({ failures }) => failures)}
-            rowKey={({ key }) => key}
-            columns={[
-              {
-                header: "Case",
-                kind: "fit",
-                cell: ({ cases }) => <Keys page={`runs/${run}`} keys={cases} />,
-              },
-              {
-                header: "Test",
-                cell: ({ title, configuration }) =>
-                  [title, configuration].filter(Boolean).join(", "),
-              },
-              {
-                header: "Evidence",
-                wideOnly: true,
-                cell: ({ diagnosis }) => (
-                  <span className="small muted">{diagnosis?.evidence[0]?.text}</span>
-                ),
-              },
-              {
-                header: "Defect",
-                kind: "fit",
-                cell: ({ defect }) => defect && <Keys page="defects" keys={[defect]} />,
-              },
-            ]}
-          />
-          <Pager query={query} />
-        </>
-      )}
-    </Loaded>
+    <PagedTable
+      label="Failures"
+      query={query}
+      rowsOf={({ failures }) => failures}
+      rowKey={({ key }) => key}
+      columns={[
+        {
+          header: "Case",
+          kind: "fit",
+          cell: ({ cases }) => <Keys page={`runs/${run}`} keys={cases} />,
+        },
+        {
+          header: "Test",
+          cell: ({ title, configuration }) => [title, configuration].filter(Boolean).join(", "),
+        },
+        {
+          header: "Evidence",
+          wideOnly: true,
+          cell: ({ diagnosis }) => (
+            <span className="small muted">{diagnosis?.evidence[0]?.text}</span>
+          ),
+        },
+        {
+          header: "Defect",
+          kind: "fit",
+          cell: ({ defect }) => defect && <Keys page="defects" keys={[defect]} />,
+        },
+      ]}
+    />
   );
 }
 

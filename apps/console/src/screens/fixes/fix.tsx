@@ -3,16 +3,16 @@ import { Link } from "wouter";
 import { useApi, useRead } from "../../api/hooks.ts";
 import { Author } from "../../components/author.tsx";
 import { Code } from "../../components/code.tsx";
+import { CommentButton } from "../../components/comment-button.tsx";
 import { words } from "../../components/format.ts";
+import { Keys } from "../../components/keys.tsx";
 import { Loaded } from "../../components/loaded.tsx";
 import { Markdown } from "../../components/markdown.tsx";
 import { Facts, Page, Section } from "../../components/page.tsx";
 import { Time } from "../../components/time.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
-import { CommentButton } from "../diagnosis/comment-button.tsx";
 import { ChangeCounts } from "../diagnosis/comparison.tsx";
-import { Keys } from "../diagnosis/keys.tsx";
 import { FixBadge, type Fix } from "./states.tsx";
 import "./fixes.css";
 
@@ -49,7 +49,11 @@ function Review({ fix: { key, state, digest } }: { fix: Fix }) {
   const verb = state === "proposed" ? "Reject" : "Take back approval";
   return (
     <>
-      <CommentButton verb={verb} title={`${verb}: ${key}`} onDecide={decide("reject")} />
+      <CommentButton
+        verb={verb}
+        title={state === "proposed" ? `Reject ${key}` : `Take back the approval of ${key}`}
+        onDecide={decide("reject")}
+      />
       {state === "proposed" && (
         <CommentButton primary verb="Approve" title={`Approve ${key}`} onDecide={decide("approve")}>
           This code will run on the machine of whoever applies the fix.

@@ -2,13 +2,13 @@ import { useId, useState } from "react";
 import { Link } from "wouter";
 import { useApi } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
+import { Checkboxes } from "../../components/choices.tsx";
 import { ConfirmButton, DialogButton, FormDialog } from "../../components/dialog.tsx";
 import { Checkbox } from "../../components/fields.tsx";
 import { number, plural } from "../../components/format.ts";
 import { Section } from "../../components/page.tsx";
 import { TextDiff } from "../../components/text-diff.tsx";
 import { toast } from "../../components/toast.tsx";
-import { toggled } from "../../components/toggled.ts";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
 import { suiteTrail } from "../cases/suite-tree.tsx";
@@ -26,6 +26,9 @@ function textOf({ description, preconditions, steps }: Member): string {
   return [description, preconditions, ...numbered].filter(Boolean).join("\n") || "No steps.";
 }
 
+const isCopyOf = (kept: Member) => (other: Member) =>
+  other.title === kept.title && textOf(other) === textOf(kept);
+
 interface MergeProps {
   kept: Member;
   others: Member[];
@@ -35,8 +38,8 @@ interface MergeProps {
 function Merge({ kept, others, onClose }: MergeProps) {
   const api = useApi();
   // A group can join look-alike tests of different things, so only exact copies start ticked.
-  const isCopy = (other: Member) => other.title === kept.title && textOf(other) === textOf(kept);
-  const ticked = others.length === 1 ? others : others.filter(isCopy);
+
+  const ticked = others.length === 1 ? others : others.filter(isCopyOf(kept));
   const [duplicates, setDuplicates] = useState(ticked.map(({ key }) => key));
 
   async function merge() {
@@ -56,18 +59,16 @@ function Merge({ kept, others, onClose }: MergeProps) {
         {kept.key} keeps its own text, and gains their tags and requirements. They are archived with
         their history and results.
       </p>
-      <fieldset className="stack tight">
-        <legend>Cases to archive</legend>
-        {others.map(({ key, title, suite }) => (
-          <Checkbox
-            key={key}
-            label={`${key} ${title}`}
-            hint={suiteTrail(suite)}
-            value={duplicates.includes(key)}
-            onChange={(isIn) => setDuplicates(toggled(duplicates, [key], isIn))}
-          />
-        ))}
-      </fieldset>
+      <Checkboxes
+        legend="Cases to archive"
+        options={others.map(({ key, title, suite }) => ({
+          value: key,
+          label: `${key} ${title}`,
+          hint: suiteTrail(suite),
+        }))}
+        value={duplicates}
+        onChange={setDuplicates}
+      />
     </FormDialog>
   );
 }
@@ -81,9 +82,7 @@ export function DuplicateGroup({ group: { cases, more } }: { group: Group }) {
   const kept = cases.find(({ key }) => key === keptKey) ?? cases[0];
   if (!kept) return null;
   const others = cases.filter((member) => member !== kept);
-  const isIdentical = others.every(
-    (other) => other.title === kept.title && textOf(other) === textOf(kept),
-  );
+  const isIdentical = others.every(isCopyOf(kept));
   const keys = cases.map(({ key }) => key);
 
   const actions = (

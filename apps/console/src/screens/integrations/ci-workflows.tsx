@@ -30,7 +30,7 @@ function inputsIn(text: string): Workflow["inputs"] {
 
 function WorkflowForm({ present, onClose }: { present?: Workflow; onClose(): void }) {
   const api = useOrgApi();
-  const { project = "" } = usePlace();
+  const { project } = usePlace();
   const [provider, setProvider] = useState(present?.provider ?? "github");
   const [typed, setTyped] = useState({
     name: present?.name ?? "",
@@ -112,14 +112,14 @@ function WorkflowForm({ present, onClose }: { present?: Workflow; onClose(): voi
 
 function Actions({ workflow }: { workflow: Workflow }) {
   const [api, orgApi] = [useApi(), useOrgApi()];
-  const { project = "" } = usePlace();
+  const { project } = usePlace();
   const { admin } = useRoles();
   const { name, refs } = workflow;
 
   async function check() {
     const { run } = await api.call("get_ci_status", {
       workflow: name,
-      ref: refs[0]?.replace("*", "x"),
+      ref: refs[0]?.replaceAll("*", "x"),
     });
     toast(run ? `Latest run on ${run.ref}: ${run.state}` : "The service answers, with no run yet");
   }

@@ -3,7 +3,7 @@ import { useApi } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { FormDialog } from "../../components/dialog.tsx";
 import { Select, TextArea, TextField } from "../../components/fields.tsx";
-import { words } from "../../components/format.ts";
+import { inWords } from "../../components/format.ts";
 import { toast } from "../../components/toast.tsx";
 import { useRoles } from "../../shell/me.ts";
 
@@ -43,9 +43,6 @@ const classes: Match["class"][] = [
   "unknown",
 ];
 
-const named = <Name extends string>(names: Name[]) =>
-  names.map((name) => [name, words(name)] as const);
-
 function MatchFields({ match, onChange }: { match: Match; onChange(match: Match): void }) {
   return (
     <>
@@ -58,7 +55,7 @@ function MatchFields({ match, onChange }: { match: Match; onChange(match: Match)
       />
       <Select
         label="Class"
-        options={named(classes)}
+        options={inWords(classes)}
         value={match.class}
         onChange={(chosen) => onChange({ ...match, class: chosen })}
       />
@@ -105,7 +102,7 @@ export function EntryForm({ replaces, onClose }: { replaces?: Entry; onClose(): 
         <Select<Entry["kind"]>
           label="Kind"
           hint={kinds[kind]}
-          options={named(Object.keys(kinds) as Entry["kind"][])}
+          options={inWords(Object.keys(kinds) as Entry["kind"][])}
           value={kind}
           onChange={setKind}
         />

@@ -1,11 +1,13 @@
 import { BookOpen, Plus } from "lucide-react";
-import { useApi, usePages, useRead } from "../../api/hooks.ts";
+import { useAllRows, useApi, usePages, useRead } from "../../api/hooks.ts";
 import { Author } from "../../components/author.tsx";
 import { Badge } from "../../components/badge.tsx";
 import { Button } from "../../components/button.tsx";
+import { CommentButton } from "../../components/comment-button.tsx";
 import { DialogButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { words } from "../../components/format.ts";
+import { revealedInProse } from "../../components/hidden-characters.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Facts, Page } from "../../components/page.tsx";
 import { Pager } from "../../components/pager.tsx";
@@ -14,7 +16,6 @@ import { Tabs } from "../../components/tabs.tsx";
 import { Time } from "../../components/time.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
-import { CommentButton } from "../diagnosis/comment-button.tsx";
 import { EntryForm, kinds, type Entry } from "./entry-form.tsx";
 
 const states = ["approved", "proposed", "rejected", "retired"] as const;
@@ -55,17 +56,17 @@ function EntryCard({ entry }: { entry: Entry }) {
       <div className="row spread">
         <div className="row">
           <span className="key">{entry.key}</span>
-          <h2>{entry.title}</h2>
+          <h2>{revealedInProse(entry.title)}</h2>
           <Badge>{words(entry.kind)}</Badge>
         </div>
         <Actions entry={entry} />
       </div>
-      <p className="prewrap">{entry.text}</p>
+      <p className="prewrap">{revealedInProse(entry.text)}</p>
       <Facts
         facts={{
-          Pattern: match && <code>{match.pattern}</code>,
+          Pattern: match && <code>{revealedInProse(match.pattern)}</code>,
           Class: match && [words(match.class), match.severity].filter(Boolean).join(", "),
-          "Suggested fix": match?.suggestedFix,
+          "Suggested fix": revealedInProse(match?.suggestedFix ?? ""),
           Replaces: entry.replaces,
           "If approved": entry.state === "proposed" && kinds[entry.kind],
           Proposed: (
@@ -134,7 +135,11 @@ export default function Knowledge() {
   const { tester } = useRoles();
   const [shown = "approved"] = rest;
   const state = states.find((name) => name === shown);
-  const waiting = useRead("list_knowledge", { state: "proposed" }).data?.entries.length;
+  const waiting = useAllRows(
+    "list_knowledge",
+    { state: "proposed" },
+    (page) => page.entries,
+  ).length;
   const tabs = [...states, "reference"].map((name) => ({
     to: to(`knowledge/${name}`),
     label: words(name),

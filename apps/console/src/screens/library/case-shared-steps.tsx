@@ -1,7 +1,7 @@
 import { ListOrdered, X } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { useApi, usePages, useRead } from "../../api/hooks.ts";
+import { useAllRows, useApi, usePages } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { DialogButton, FormDialog } from "../../components/dialog.tsx";
 import { Select } from "../../components/fields.tsx";
@@ -77,7 +77,7 @@ export function CaseSharedSteps({ of }: { of: Case }) {
   const api = useApi();
   const { to } = usePlace();
   const canChange = useRoles().tester && !of.archived;
-  const followed = useRead("list_shared_steps", { case: of.key }).data?.sharedSteps ?? [];
+  const followed = useAllRows("list_shared_steps", { case: of.key }, (page) => page.sharedSteps);
   const detachment = (key: string, title: string) => (onClose: () => void) => (
     <FormDialog
       title={`Stop following ${title}?`}

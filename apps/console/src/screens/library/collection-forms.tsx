@@ -1,17 +1,15 @@
 import { useState } from "react";
-import { useApi, usePages } from "../../api/hooks.ts";
+import { useAllRows, useApi } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
+import { Checkboxes } from "../../components/choices.tsx";
 import { FormDialog } from "../../components/dialog.tsx";
-import { Checkbox, Select, TextArea, TextField } from "../../components/fields.tsx";
+import { ListField, Select, TextArea, TextField } from "../../components/fields.tsx";
 import { plural } from "../../components/format.ts";
 import { toast } from "../../components/toast.tsx";
-import { toggled } from "../../components/toggled.ts";
-import { ListField } from "../cases/case-fields.tsx";
 
 type Collection = Output<"create_collection">;
 
-const useCollections = () =>
-  usePages("list_collections", {}).data?.flatMap((page) => page.collections) ?? [];
+const useCollections = () => useAllRows("list_collections", {}, (page) => page.collections);
 
 /** Edits the collection or, without one, makes one. */
 export function CollectionForm({ of, onClose }: { of?: Collection; onClose(): void }) {
@@ -84,16 +82,14 @@ export function CollectionPicker({ value, onChange }: PickerProps) {
   const collections = useCollections();
   if (collections.length === 0) return null;
   return (
-    <fieldset>
-      <legend>Collections</legend>
-      {collections.map(({ key, name, caseCount }) => (
-        <Checkbox
-          key={key}
-          label={`${name} (${plural(caseCount, "case")})`}
-          value={value.includes(key)}
-          onChange={(isIn) => onChange(toggled(value, [key], isIn))}
-        />
-      ))}
-    </fieldset>
+    <Checkboxes
+      legend="Collections"
+      options={collections.map(({ key, name, caseCount }) => ({
+        value: key,
+        label: `${name} (${plural(caseCount, "case")})`,
+      }))}
+      value={value}
+      onChange={onChange}
+    />
   );
 }

@@ -1,14 +1,16 @@
 import { Layers, Play, X } from "lucide-react";
-import { Link, useLocation } from "wouter";
+import { Link } from "wouter";
 import { useApi, usePages } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { Button, LinkButton } from "../../components/button.tsx";
-import { ConfirmButton, DialogButton } from "../../components/dialog.tsx";
+import { DialogButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { number, plural } from "../../components/format.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Page } from "../../components/page.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { Pager } from "../../components/pager.tsx";
+import { RemoveButton } from "../../components/remove-button.tsx";
 import { Table } from "../../components/table.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
@@ -19,41 +21,35 @@ export function CollectionList() {
   const { to } = usePlace();
   const query = usePages("list_collections", {});
   return (
-    <>
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Collections"
-            rows={pages.flatMap(({ collections }) => collections)}
-            rowKey={({ key }) => key}
-            empty={
-              <Empty
-                icon={Layers}
-                title="No collections yet"
-                action={<LinkButton to={to("cases")}>Select cases</LinkButton>}
-              >
-                Gather cases from any suites, such as your smoke tests, and start runs from them.
-              </Empty>
-            }
-            columns={[
-              {
-                header: "Collection",
-                cell: ({ key, name, description }) => (
-                  <>
-                    <Link className="row-link" to={to(`library/collections/${key}`)}>
-                      {name}
-                    </Link>
-                    <div className="muted small two-lines prewrap">{description}</div>
-                  </>
-                ),
-              },
-              { header: "Cases", kind: "number", cell: ({ caseCount }) => number(caseCount) },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
-    </>
+    <PagedTable
+      label="Collections"
+      query={query}
+      rowsOf={({ collections }) => collections}
+      rowKey={({ key }) => key}
+      empty={
+        <Empty
+          icon={Layers}
+          title="No collections yet"
+          action={<LinkButton to={to("cases")}>Select cases</LinkButton>}
+        >
+          Gather cases from any suites, such as your smoke tests, and start runs from them.
+        </Empty>
+      }
+      columns={[
+        {
+          header: "Collection",
+          cell: ({ key, name, description }) => (
+            <>
+              <Link className="row-link" to={to(`library/collections/${key}`)}>
+                {name}
+              </Link>
+              <div className="muted small two-lines prewrap">{description}</div>
+            </>
+          ),
+        },
+        { header: "Cases", kind: "number", cell: ({ caseCount }) => number(caseCount) },
+      ]}
+    />
   );
 }
 
@@ -61,20 +57,15 @@ function Actions({ of }: { of: Output<"get_collection"> }) {
   const api = useApi();
   const { to } = usePlace();
   const { lead } = useRoles();
-  const [, navigate] = useLocation();
 
-  async function remove() {
-    await api.call("delete_collection", { key: of.key });
-    navigate(to("library/collections"));
-    void api.refresh();
-  }
+  const remove = () => api.call("delete_collection", { key: of.key });
 
   return (
     <>
       {lead && (
-        <ConfirmButton verb="Delete" title={`Delete ${of.name}?`} danger onSubmit={remove}>
-          <p>Its cases, and the runs made from it, stay.</p>
-        </ConfirmButton>
+        <RemoveButton verb="Delete" name={of.name} remove={remove} leaveFor="library/collections">
+          Its cases, and the runs made from it, stay.
+        </RemoveButton>
       )}
       <DialogButton dialog={(close) => <CollectionForm of={of} onClose={close} />}>
         Edit

@@ -1,14 +1,16 @@
 import { ListOrdered } from "lucide-react";
-import { Link, useLocation } from "wouter";
+import { Link } from "wouter";
 import { useApi, usePages } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { Badge } from "../../components/badge.tsx";
-import { ConfirmButton, DialogButton } from "../../components/dialog.tsx";
+import { DialogButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { number } from "../../components/format.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Page, Section } from "../../components/page.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { Pager } from "../../components/pager.tsx";
+import { RemoveButton } from "../../components/remove-button.tsx";
 import { Table } from "../../components/table.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
@@ -20,55 +22,43 @@ export function SharedStepsList() {
   const { to } = usePlace();
   const query = usePages("list_shared_steps", {});
   return (
-    <>
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Shared steps"
-            rows={pages.flatMap(({ sharedSteps }) => sharedSteps)}
-            rowKey={({ key }) => key}
-            empty={
-              <Empty icon={ListOrdered} title="No shared steps yet">
-                Write steps such as signing in once, then insert them from any case&apos;s page. A
-                change here reaches every case.
-              </Empty>
-            }
-            columns={[
-              {
-                header: "Title",
-                cell: ({ key, title }) => (
-                  <Link className="row-link" to={to(`library/shared-steps/${key}`)}>
-                    {title}
-                  </Link>
-                ),
-              },
-              { header: "Steps", kind: "number", cell: ({ steps }) => steps.length },
-              { header: "Cases", kind: "number", cell: ({ caseCount }) => number(caseCount) },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
-    </>
+    <PagedTable
+      label="Shared steps"
+      query={query}
+      rowsOf={({ sharedSteps }) => sharedSteps}
+      rowKey={({ key }) => key}
+      empty={
+        <Empty icon={ListOrdered} title="No shared steps yet">
+          Write steps such as signing in once, then insert them from any case&apos;s page. A change
+          here reaches every case.
+        </Empty>
+      }
+      columns={[
+        {
+          header: "Title",
+          cell: ({ key, title }) => (
+            <Link className="row-link" to={to(`library/shared-steps/${key}`)}>
+              {title}
+            </Link>
+          ),
+        },
+        { header: "Steps", kind: "number", cell: ({ steps }) => steps.length },
+        { header: "Cases", kind: "number", cell: ({ caseCount }) => number(caseCount) },
+      ]}
+    />
   );
 }
 
 function Actions({ of }: { of: Output<"get_shared_steps"> }) {
   const api = useApi();
-  const { to } = usePlace();
-  const [, navigate] = useLocation();
 
-  async function remove() {
-    await api.call("delete_shared_steps", { key: of.key });
-    navigate(to("library/shared-steps"));
-    void api.refresh();
-  }
+  const remove = () => api.call("delete_shared_steps", { key: of.key });
 
   return (
     <>
-      <ConfirmButton verb="Delete" title={`Delete ${of.title}?`} danger onSubmit={remove}>
-        <p>Cases keep their copies as steps of their own.</p>
-      </ConfirmButton>
+      <RemoveButton verb="Delete" name={of.title} remove={remove} leaveFor="library/shared-steps">
+        Cases keep their copies as steps of their own.
+      </RemoveButton>
       <DialogButton dialog={(close) => <SharedStepsForm of={of} onClose={close} />}>
         Edit
       </DialogButton>

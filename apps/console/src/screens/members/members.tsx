@@ -7,10 +7,8 @@ import { DialogButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { SearchField } from "../../components/fields.tsx";
 import { words } from "../../components/format.ts";
-import { Loaded } from "../../components/loaded.tsx";
 import { Section } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { Time } from "../../components/time.tsx";
 import { useFilters } from "../../shell/place.ts";
 import { Invite } from "./invite.tsx";
@@ -43,48 +41,44 @@ export default function Members() {
         </>
       }
     >
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Members"
-            rows={pages.flatMap(({ members }) => members)}
-            rowKey={({ email }) => email}
-            empty={
-              <Empty icon={Users} title="Nobody matches">
-                Try part of an address, or invite them.
-              </Empty>
-            }
-            columns={[
-              {
-                header: "Person",
-                cell: ({ email, name }) => (
-                  <span className="prewrap">
-                    {name ?? email} {name && <span className="muted">{email}</span>}
-                  </span>
-                ),
-              },
-              { header: "Role", cell: ({ role }) => words(role) },
-              { header: "Projects", wideOnly: true, cell: projectsOf },
-              {
-                header: "Last signed in",
-                wideOnly: true,
-                cell: ({ signedInAt }) =>
-                  signedInAt ? <Time at={signedInAt} /> : <Badge tone="info">Invited</Badge>,
-              },
-              {
-                header: "Manage",
-                kind: "actions",
-                cell: (member) => (
-                  <Button label={`Manage ${member.email}`} onClick={() => setOpened(member)}>
-                    Manage
-                  </Button>
-                ),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
+      <PagedTable
+        label="Members"
+        query={query}
+        rowsOf={({ members }) => members}
+        rowKey={({ email }) => email}
+        empty={
+          <Empty icon={Users} title="Nobody matches">
+            Try part of an address, or invite them.
+          </Empty>
+        }
+        columns={[
+          {
+            header: "Person",
+            cell: ({ email, name }) => (
+              <span className="prewrap">
+                {name ?? email} {name && <span className="muted">{email}</span>}
+              </span>
+            ),
+          },
+          { header: "Role", cell: ({ role }) => words(role) },
+          { header: "Projects", wideOnly: true, cell: projectsOf },
+          {
+            header: "Last signed in",
+            wideOnly: true,
+            cell: ({ signedInAt }) =>
+              signedInAt ? <Time at={signedInAt} /> : <Badge tone="info">Invited</Badge>,
+          },
+          {
+            header: "Manage",
+            kind: "actions",
+            cell: (member) => (
+              <Button label={`Manage ${member.email}`} onClick={() => setOpened(member)}>
+                Manage
+              </Button>
+            ),
+          },
+        ]}
+      />
       {opened && <MemberDialog member={opened} onClose={() => setOpened(undefined)} />}
     </Section>
   );

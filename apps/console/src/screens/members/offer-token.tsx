@@ -4,13 +4,7 @@ import { FormDialog } from "../../components/dialog.tsx";
 import { Select, TextField } from "../../components/fields.tsx";
 import { toast } from "../../components/toast.tsx";
 import { usePlace } from "../../shell/place.ts";
-
-const PRESETS = [
-  ["read", "Read-only"],
-  ["read draft", "Drafts"],
-  ["read draft report", "Drafts and results"],
-  ["ci", "CI"],
-] as const;
+import { presets } from "../connect/token-terms.ts";
 
 interface OfferProps {
   email: string;
@@ -22,7 +16,7 @@ export function OfferToken({ email, projects, onClose }: OfferProps) {
   const { org } = usePlace();
   const [project, setProject] = useState(projects[0] ?? "");
   const [label, setLabel] = useState("");
-  const [preset, setPreset] = useState<string>("read");
+  const [preset, setPreset] = useState("read");
   const [days, setDays] = useState("30");
 
   async function offer() {
@@ -36,7 +30,12 @@ export function OfferToken({ email, projects, onClose }: OfferProps) {
       <p>You never see it. {email} is notified, and collects it from their account page.</p>
       <TextField label="Label" value={label} onChange={setLabel} required />
       <Select label="Project" options={projects} value={project} onChange={setProject} />
-      <Select label="May do" options={PRESETS} value={preset} onChange={setPreset} />
+      <Select
+        label="May do"
+        options={presets.map(({ value, label }) => [value, label] as const)}
+        value={preset}
+        onChange={setPreset}
+      />
       <TextField
         label="Days that it lasts"
         type="number"

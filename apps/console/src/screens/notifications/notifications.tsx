@@ -3,12 +3,10 @@ import { Link } from "wouter";
 import { useOrgApi, useOrgPages } from "../../api/hooks.ts";
 import { Badge } from "../../components/badge.tsx";
 import { Button } from "../../components/button.tsx";
+import { timeColumn } from "../../components/columns.tsx";
 import { Empty } from "../../components/empty.tsx";
-import { Loaded } from "../../components/loaded.tsx";
 import { Page } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
-import { Time } from "../../components/time.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { toastError } from "../../components/toast.tsx";
 import { ByEmail } from "./by-email.tsx";
 
@@ -29,39 +27,35 @@ export default function Notifications() {
       }
     >
       <ByEmail />
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Notifications"
-            rows={pages.flatMap(({ notifications }) => notifications)}
-            rowKey={({ id }) => id}
-            empty={
-              <Empty icon={Bell} title="Nothing needs you">
-                You hear here when one of your agents is stopped, or when work is assigned to you.
-              </Empty>
-            }
-            columns={[
-              {
-                header: "What happened",
-                cell: ({ id, path, message, read }) => (
-                  <>
-                    {!read && <Badge tone="info">New</Badge>}{" "}
-                    <Link
-                      className={read ? "row-link muted" : "row-link"}
-                      to={path}
-                      onClick={() => void (read || markRead([id]).catch(toastError))}
-                    >
-                      {message}
-                    </Link>
-                  </>
-                ),
-              },
-              { header: "When", kind: "fit", cell: ({ time }) => <Time at={time} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
+      <PagedTable
+        label="Notifications"
+        query={query}
+        rowsOf={({ notifications }) => notifications}
+        rowKey={({ id }) => id}
+        empty={
+          <Empty icon={Bell} title="Nothing needs you">
+            You hear here when one of your agents is stopped, or when work is assigned to you.
+          </Empty>
+        }
+        columns={[
+          {
+            header: "What happened",
+            cell: ({ id, path, message, read }) => (
+              <>
+                {!read && <Badge tone="info">New</Badge>}{" "}
+                <Link
+                  className={read ? "row-link muted" : "row-link"}
+                  to={path}
+                  onClick={() => void (read || markRead([id]).catch(toastError))}
+                >
+                  {message}
+                </Link>
+              </>
+            ),
+          },
+          timeColumn("When", "time"),
+        ]}
+      />
     </Page>
   );
 }

@@ -6,7 +6,6 @@ import { DialogButton, FormDialog } from "../../components/dialog.tsx";
 import { Select } from "../../components/fields.tsx";
 import { Loaded } from "../../components/loaded.tsx";
 import { Section } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
 import { RunTable } from "../runs/list.tsx";
@@ -59,10 +58,7 @@ export function ReleaseRuns({ release }: { release: string }) {
   );
   return (
     <Section title="Runs" actions={tester && actions}>
-      <Loaded query={query}>
-        {(pages) => <RunTable runs={pages.flatMap(({ runs }) => runs)} isFiltered={false} />}
-      </Loaded>
-      <Pager query={query} />
+      <RunTable query={query} isFiltered={false} />
     </Section>
   );
 }

@@ -1,4 +1,4 @@
-import { usePages } from "../../api/hooks.ts";
+import { useAllRows } from "../../api/hooks.ts";
 import { Select } from "../../components/fields.tsx";
 
 interface ReleaseSelectProps {
@@ -12,7 +12,7 @@ interface ReleaseSelectProps {
 
 /** It shows nothing in a project without releases. */
 export function ReleaseSelect({ none, ...select }: ReleaseSelectProps) {
-  const releases = usePages("list_releases", {}).data?.flatMap((page) => page.releases) ?? [];
+  const releases = useAllRows("list_releases", {}, (page) => page.releases);
   if (releases.length === 0) return null;
   const options = releases.map(
     ({ key, name }) => [key, select.hideLabel ? `Release ${name}` : name] as const,

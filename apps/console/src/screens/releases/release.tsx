@@ -2,7 +2,6 @@ import { Link } from "wouter";
 import { useApi, usePages } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { Button, LinkButton } from "../../components/button.tsx";
-import { Legend } from "../../components/chart.tsx";
 import { ConfirmButton, DialogButton } from "../../components/dialog.tsx";
 import { number, plural } from "../../components/format.ts";
 import { Loaded } from "../../components/loaded.tsx";
@@ -14,7 +13,7 @@ import { Table } from "../../components/table.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
 import { ReportButton } from "../reports/new-report.tsx";
-import { itemPage, partsOf, Progress, Status } from "../runs/status.tsx";
+import { itemPage, ProgressInFull, Status } from "../runs/status.tsx";
 import { ReleaseForm } from "./release-form.tsx";
 import { ReleaseRuns } from "./release-runs.tsx";
 import { Day, ReleaseState } from "./standing.tsx";
@@ -109,14 +108,10 @@ function Cases({ release: { progress, runs } }: { release: Readiness }) {
   if (progress.total === 0) return null;
   return (
     <div className="stack tight">
-      <Progress of={progress} />
-      <div className="row spread">
-        <Legend parts={partsOf(progress).filter(({ value }) => value > 0)} />
-        <span className="muted small">
-          {number(progress.passed)} of {plural(progress.total, "case")} passed, by their latest
-          verdict in {plural(runs, "run")}
-        </span>
-      </div>
+      <ProgressInFull of={progress}>
+        {number(progress.passed)} of {plural(progress.total, "case")} passed, by their latest
+        verdict in {plural(runs, "run")}
+      </ProgressInFull>
     </div>
   );
 }

@@ -3,10 +3,8 @@ import { Link } from "wouter";
 import { usePages } from "../../api/hooks.ts";
 import { DialogButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
-import { Loaded } from "../../components/loaded.tsx";
 import { Page } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { Time } from "../../components/time.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
@@ -35,55 +33,51 @@ function ReleaseList() {
         )
       }
     >
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Releases"
-            rows={pages.flatMap(({ releases }) => releases)}
-            rowKey={({ key }) => key}
-            empty={
-              <Empty icon={Rocket} title="No releases yet">
-                {lead ? "Create one" : "Ask a lead to create one"}, then name it in runs and in
-                uploads from CI.
-              </Empty>
-            }
-            columns={[
-              {
-                header: "Release",
-                cell: ({ key, name, dueOn, releasedAt }) => (
-                  <>
-                    <Link className="row-link" to={to(`releases/${key}`)}>
-                      {name}
-                    </Link>
-                    <div className="muted small">
-                      {key}
-                      {releasedAt && (
-                        <>
-                          {" · released "}
-                          <Time at={releasedAt} />
-                        </>
-                      )}
-                      {!releasedAt && dueOn && (
-                        <>
-                          {" · due "}
-                          <Day on={dueOn} />
-                        </>
-                      )}
-                    </div>
-                  </>
-                ),
-              },
-              {
-                header: "Cases",
-                kind: "fit",
-                cell: ({ progress }) => progress && <Passed of={progress} />,
-              },
-              { header: "State", kind: "fit", cell: (release) => <ReleaseState of={release} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
+      <PagedTable
+        label="Releases"
+        query={query}
+        rowsOf={({ releases }) => releases}
+        rowKey={({ key }) => key}
+        empty={
+          <Empty icon={Rocket} title="No releases yet">
+            {lead ? "Create one" : "Ask a lead to create one"}, then name it in runs and in uploads
+            from CI.
+          </Empty>
+        }
+        columns={[
+          {
+            header: "Release",
+            cell: ({ key, name, dueOn, releasedAt }) => (
+              <>
+                <Link className="row-link" to={to(`releases/${key}`)}>
+                  {name}
+                </Link>
+                <div className="muted small">
+                  {key}
+                  {releasedAt && (
+                    <>
+                      {" · released "}
+                      <Time at={releasedAt} />
+                    </>
+                  )}
+                  {!releasedAt && dueOn && (
+                    <>
+                      {" · due "}
+                      <Day on={dueOn} />
+                    </>
+                  )}
+                </div>
+              </>
+            ),
+          },
+          {
+            header: "Cases",
+            kind: "fit",
+            cell: ({ progress }) => progress && <Passed of={progress} />,
+          },
+          { header: "State", kind: "fit", cell: (release) => <ReleaseState of={release} /> },
+        ]}
+      />
     </Page>
   );
 }

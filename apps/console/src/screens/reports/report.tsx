@@ -4,15 +4,16 @@ import type { Output } from "../../api/types.ts";
 import { Author } from "../../components/author.tsx";
 import { Badge } from "../../components/badge.tsx";
 import { Button } from "../../components/button.tsx";
+import { timeColumn } from "../../components/columns.tsx";
+import { CommentButton } from "../../components/comment-button.tsx";
 import { number, words } from "../../components/format.ts";
+import { Keys } from "../../components/keys.tsx";
 import { Loaded } from "../../components/loaded.tsx";
 import { Facts, Page, Section, Stats } from "../../components/page.tsx";
 import { Table } from "../../components/table.tsx";
 import { Time } from "../../components/time.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
-import { CommentButton } from "../diagnosis/comment-button.tsx";
-import { Keys } from "../diagnosis/keys.tsx";
 import { VerdictNotice } from "./verdict.tsx";
 
 type Report = Output<"get_report">;
@@ -71,7 +72,7 @@ function SignOffs({ report: { key, verdict, signOffs } }: { report: Report }) {
           { header: "Lead", kind: "fit", cell: ({ person }) => person },
           { header: "Decision", kind: "fit", cell: (signOff) => <SignOffBadge of={signOff} /> },
           { header: "Comment", cell: ({ comment }) => comment },
-          { header: "Signed", kind: "fit", cell: ({ time }) => <Time at={time} /> },
+          timeColumn("Signed", "time"),
         ]}
       />
     </Section>

@@ -1,14 +1,15 @@
 import { FileQuestion, Play } from "lucide-react";
-import { Link, useLocation } from "wouter";
+import { Link } from "wouter";
 import { useApi, usePages, useRead } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { LinkButton } from "../../components/button.tsx";
-import { ConfirmButton, DialogButton } from "../../components/dialog.tsx";
+import { DialogButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { Loaded } from "../../components/loaded.tsx";
 import { OutsideLink } from "../../components/markdown.tsx";
 import { Page } from "../../components/page.tsx";
 import { Pager } from "../../components/pager.tsx";
+import { RemoveButton } from "../../components/remove-button.tsx";
 import { Table } from "../../components/table.tsx";
 import { Time } from "../../components/time.tsx";
 import { useRoles } from "../../shell/me.ts";
@@ -79,22 +80,22 @@ function CoveringCases({ cases }: { cases: Covering[] }) {
 function Actions({ of, cases }: { of: Requirement; cases: Covering[] }) {
   const api = useApi();
   const { to } = usePlace();
-  const [, navigate] = useLocation();
   const [{ release = "" }] = useFilters<"release">();
   const selection = new URLSearchParams({ cases: cases.map(({ key }) => key).join(), release });
 
-  async function forget() {
-    await api.call("remove_requirement", { key: of.key });
-    navigate(to(requirementsPage({ release })));
-    void api.refresh();
-  }
+  const forget = () => api.call("remove_requirement", { key: of.key });
 
   return (
     <>
       {of.title && (
-        <ConfirmButton verb="Forget" title={`Forget ${of.key}?`} danger onSubmit={forget}>
-          <p>Its title and address go. It stays in the matrix while a case names it.</p>
-        </ConfirmButton>
+        <RemoveButton
+          verb="Forget"
+          name={of.key}
+          remove={forget}
+          leaveFor={requirementsPage({ release })}
+        >
+          Its title and address go. It stays in the matrix while a case names it.
+        </RemoveButton>
       )}
       <DialogButton dialog={(close) => <RequirementForm of={of} onClose={close} />}>
         Edit

@@ -5,6 +5,7 @@ import type { Output } from "../../api/types.ts";
 import { Author, nameOf } from "../../components/author.tsx";
 import { Badge } from "../../components/badge.tsx";
 import { plural, words } from "../../components/format.ts";
+import { revealedInProse } from "../../components/hidden-characters.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Notice } from "../../components/notice.tsx";
 import { Time } from "../../components/time.tsx";
@@ -163,11 +164,11 @@ export function DraftView({ draft }: { draft: Draft }) {
       <div className="stack tight">
         <div className="row muted">
           <span className="key">{draft.key}</span>
-          {suiteTrail(draft.suite)}
+          {revealedInProse(suiteTrail(draft.suite))}
           {draft.newSuite && <Badge tone="info">New suite</Badge>}
           <Flags draft={draft} />
         </div>
-        <h2 className="split-title">{draft.title}</h2>
+        <h2 className="split-title">{revealedInProse(draft.title)}</h2>
         <p className="muted">
           <Author author={draft.author} /> · <Time at={draft.createdAt} />
         </p>

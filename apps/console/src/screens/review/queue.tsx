@@ -3,11 +3,11 @@ import type { Output } from "../../api/types.ts";
 import { nameOf } from "../../components/author.tsx";
 import { Checkbox } from "../../components/fields.tsx";
 import { plural } from "../../components/format.ts";
+import { toggled } from "../../components/lists.ts";
 import { Time } from "../../components/time.tsx";
-import { toggled } from "../../components/toggled.ts";
 import { Flags, type Draft } from "./draft.tsx";
 
-export type Group = Output<"get_review_queue">["groups"][number];
+type Group = Output<"get_review_queue">["groups"][number];
 
 /** A session that runs over the end of a page is still one group. */
 export function groupsOf(

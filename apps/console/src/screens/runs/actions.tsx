@@ -2,13 +2,15 @@ import { useState } from "react";
 import { useApi } from "../../api/hooks.ts";
 import { Button } from "../../components/button.tsx";
 import { ConfirmButton, DialogButton, FormDialog } from "../../components/dialog.tsx";
-import { TextArea, TextField } from "../../components/fields.tsx";
+import { ListField, TextArea, TextField } from "../../components/fields.tsx";
 import { number, plural } from "../../components/format.ts";
+import { ifAny } from "../../components/lists.ts";
 import { Notice } from "../../components/notice.tsx";
 import { toast } from "../../components/toast.tsx";
 import { useMe, useRoles } from "../../shell/me.ts";
-import { ListField, SuiteField } from "../cases/case-fields.tsx";
+import { SuiteField } from "../cases/case-fields.tsx";
 import type { Row, Run } from "./status.tsx";
+import { takesResults } from "./status.tsx";
 
 interface DialogProps {
   run: Run;
@@ -27,7 +29,7 @@ function Edit({ run, onClose }: DialogProps) {
       title,
       environment: environment.trim() || null,
       addSuites: suite ? [suite] : undefined,
-      addCases: cases.length > 0 ? cases : undefined,
+      addCases: ifAny(cases),
     });
   return (
     <FormDialog title={`Edit ${run.key}`} submit="Save" onSubmit={save} onClose={onClose}>
@@ -55,7 +57,7 @@ function Assign({ run: { key }, onClose }: DialogProps) {
       key,
       assignee: assignee || null,
       suites: suite ? [suite] : undefined,
-      cases: cases.length > 0 ? cases : undefined,
+      cases: ifAny(cases),
     };
     toast(`Assigned ${plural((await api.write("assign_run_cases", input)).assigned, "case")}`);
   }
@@ -149,7 +151,7 @@ export function RunActions({ run, rows }: { run: Run; rows: Row[] }) {
       {state !== "open" && (lead || state !== "closed") && (
         <Button onClick={() => api.write("reopen_run", { key })}>Reopen</Button>
       )}
-      {lead && (state === "open" || state === "awaiting_signoff") && (
+      {lead && takesResults(run) && (
         <DialogButton
           variant={state === "open" ? "plain" : "primary"}
           dialog={(onClose) => <SignOff {...{ run, rows, onClose }} />}

@@ -5,10 +5,8 @@ import { usePages } from "../../api/hooks.ts";
 import { Code } from "../../components/code.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { Checkbox } from "../../components/fields.tsx";
-import { Loaded } from "../../components/loaded.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
-import { toggled } from "../../components/toggled.ts";
+import { toggled } from "../../components/lists.ts";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
 import { DraftUnmatched } from "../automation/draft-unmatched.tsx";
@@ -45,54 +43,49 @@ export function CiTests({ run, view }: { run: string; view: keyof typeof testVie
   return (
     <>
       {isUnmatched && tests.length > 0 && <DraftUnmatched run={run} tests={ticked} />}
-      <Loaded query={query}>
-        {() => (
-          <Table
-            label="Automated tests"
-            rows={tests}
-            rowKey={({ id }) => id}
-            empty={
-              <Empty icon={CircleCheck} title={view === "all" ? "No tests" : `No ${view} tests`} />
-            }
-            columns={[
-              ...(isUnmatched && tester
-                ? [{ header: "Select", kind: "actions" as const, cell: tick }]
-                : []),
-              {
-                header: "Test",
-                cell: ({ name, suite, message, stack, output }) => (
-                  <div className="stack tight">
-                    <span className="prewrap">
-                      <strong>{name}</strong> <span className="muted">{suite}</span>
-                    </span>
-                    {message && <span className="prewrap bad">{message}</span>}
-                    {(stack ?? output) && (
-                      <details>
-                        <summary>Stack and output</summary>
-                        <Code label="stack and output">
-                          {[stack, output].filter(Boolean).join("\n\n")}
-                        </Code>
-                      </details>
-                    )}
-                  </div>
-                ),
-              },
-              ...(isUnmatched ? [] : [{ header: "Cases", kind: "fit" as const, cell: caseLinks }]),
-              {
-                header: "Status",
-                kind: "fit",
-                cell: (test) => (
-                  <>
-                    <Status of={{ status: test.status, outcome: test.status }} />{" "}
-                    <Marks of={test} />
-                  </>
-                ),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
+      <PagedTable
+        label="Automated tests"
+        query={query}
+        rowsOf={(page) => page.tests}
+        rowKey={({ id }) => id}
+        empty={
+          <Empty icon={CircleCheck} title={view === "all" ? "No tests" : `No ${view} tests`} />
+        }
+        columns={[
+          ...(isUnmatched && tester
+            ? [{ header: "Select", kind: "actions" as const, cell: tick }]
+            : []),
+          {
+            header: "Test",
+            cell: ({ name, suite, message, stack, output }) => (
+              <div className="stack tight">
+                <span className="prewrap">
+                  <strong>{name}</strong> <span className="muted">{suite}</span>
+                </span>
+                {message && <span className="prewrap bad">{message}</span>}
+                {(stack ?? output) && (
+                  <details>
+                    <summary>Stack and output</summary>
+                    <Code label="stack and output">
+                      {[stack, output].filter(Boolean).join("\n\n")}
+                    </Code>
+                  </details>
+                )}
+              </div>
+            ),
+          },
+          ...(isUnmatched ? [] : [{ header: "Cases", kind: "fit" as const, cell: caseLinks }]),
+          {
+            header: "Status",
+            kind: "fit",
+            cell: (test) => (
+              <>
+                <Status of={{ status: test.status, outcome: test.status }} /> <Marks of={test} />
+              </>
+            ),
+          },
+        ]}
+      />
     </>
   );
 }

@@ -8,7 +8,7 @@ import { Badge } from "../../components/badge.tsx";
 import { Button } from "../../components/button.tsx";
 import { ConfirmButton, DialogButton, FormDialog } from "../../components/dialog.tsx";
 import { Select, TextArea } from "../../components/fields.tsx";
-import { words } from "../../components/format.ts";
+import { inWords } from "../../components/format.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Notice } from "../../components/notice.tsx";
 import { Time } from "../../components/time.tsx";
@@ -17,7 +17,7 @@ import { usePlace } from "../../shell/place.ts";
 import { CaseContent, Part } from "../cases/content.tsx";
 import { suiteTrail } from "../cases/suite-tree.tsx";
 import { Attachments } from "./attachments.tsx";
-import { Marks, outcomeTones, Status, type Row, type Run } from "./status.tsx";
+import { Marks, outcomeTones, Status, takesResults, type Row, type Run } from "./status.tsx";
 import { Tickets } from "./tickets.tsx";
 
 type Item = Output<"get_run_item">;
@@ -55,7 +55,7 @@ function NoteDialog({ report, onClose, ...first }: NoteProps) {
         label="Status"
         value={status}
         onChange={setStatus}
-        options={statuses.map(({ name }) => [name, words(name)] as const)}
+        options={inWords(statuses.map(({ name }) => name))}
       />
     </FormDialog>
   );
@@ -107,7 +107,7 @@ function Execute({ run, item, onDone }: Omit<ItemProps, "row"> & { item: Item })
   const api = useApi();
   const { to } = usePlace();
   const { result, configuration } = item;
-  const canChange = useRoles().tester && (run.state === "open" || run.state === "awaiting_signoff");
+  const canChange = useRoles().tester && takesResults(run);
   const resultOf = (step: number) => result?.steps.find((one) => one.step === step);
   const left = item.steps
     .map(({ step }) => step)

@@ -4,7 +4,7 @@ import { Link, useLocation } from "wouter";
 import { Badge } from "../../components/badge.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { SearchField, Select } from "../../components/fields.tsx";
-import { words } from "../../components/format.ts";
+import { inWords } from "../../components/format.ts";
 import { Pager } from "../../components/pager.tsx";
 import { useShortcuts } from "../../components/shortcuts.ts";
 import { Split } from "../../components/split.tsx";
@@ -92,11 +92,7 @@ export function Items({ run, rows, wanted }: { run: Run; rows: Row[]; wanted?: s
           hideLabel
           value={filters.show ?? ""}
           onChange={(next) => setFilters({ show: next })}
-          options={[
-            ["", "All cases"],
-            ["mine", "Assigned to me"],
-            ...outcomes.map((one) => [one, words(one)] as const),
-          ]}
+          options={[["", "All cases"], ["mine", "Assigned to me"], ...inWords(outcomes)]}
         />
         <Select
           label="Order"

@@ -1,16 +1,16 @@
 import { ListChecks, Plus } from "lucide-react";
 import { Link } from "wouter";
-import { usePages, useRead } from "../../api/hooks.ts";
+import { useAllRows, usePages } from "../../api/hooks.ts";
 import { nameOf } from "../../components/author.tsx";
 import { LinkButton } from "../../components/button.tsx";
+import { timeColumn } from "../../components/columns.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { number } from "../../components/format.ts";
-import { Loaded } from "../../components/loaded.tsx";
+import type { Query } from "../../components/loaded.tsx";
 import { Page } from "../../components/page.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
+import { PagedTable } from "../../components/paged-table.tsx";
+import type { Paging } from "../../components/pager.tsx";
 import { Tabs } from "../../components/tabs.tsx";
-import { Time } from "../../components/time.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { useFilters, usePlace } from "../../shell/place.ts";
 import { Progress, RunState, type Run } from "./status.tsx";
@@ -38,12 +38,18 @@ function Figures({ run: { progress, tests } }: { run: Run }) {
   );
 }
 
-export function RunTable({ runs, isFiltered }: { runs: Run[]; isFiltered: boolean }) {
+interface RunTableProps {
+  query: Query<{ runs: Run[] }[]> & Paging;
+  isFiltered: boolean;
+}
+
+export function RunTable({ query, isFiltered }: RunTableProps) {
   const { to } = usePlace();
   return (
-    <Table
+    <PagedTable
       label="Runs"
-      rows={runs}
+      query={query}
+      rowsOf={({ runs }) => runs}
       rowKey={({ key }) => key}
       empty={
         <Empty icon={ListChecks} title={isFiltered ? "No such runs" : "No runs yet"}>
@@ -73,12 +79,7 @@ export function RunTable({ runs, isFiltered }: { runs: Run[]; isFiltered: boolea
         },
         { header: "State", kind: "fit", wideOnly: true, cell: (run) => <RunState run={run} /> },
         { header: "Progress", kind: "fit", cell: (run) => <Figures run={run} /> },
-        {
-          header: "Started",
-          kind: "fit",
-          wideOnly: true,
-          cell: ({ createdAt }) => <Time at={createdAt} />,
-        },
+        timeColumn("Started", "createdAt", { wideOnly: true }),
       ]}
     />
   );
@@ -91,7 +92,8 @@ export function RunList() {
   const current = views.find(({ view }) => view === filters.view) ?? views[0];
   const isMine = current.view === "mine";
   const all = usePages("list_runs", current.input, { enabled: !isMine });
-  const mine = useRead("list_assignments", {});
+  const mine = usePages("list_assignments", {});
+  const assigned = useAllRows("list_assignments", {}, ({ runs }) => runs);
   return (
     <Page
       title="Runs"
@@ -110,21 +112,10 @@ export function RunList() {
           to: to(view ? `runs?view=${view}` : "runs"),
           label,
           current: view === current.view,
-          count: view === "mine" ? mine.data?.runs.length : undefined,
+          count: view === "mine" ? assigned.length : undefined,
         }))}
       />
-      {isMine ? (
-        <Loaded query={mine}>{({ runs }) => <RunTable runs={runs} isFiltered />}</Loaded>
-      ) : (
-        <>
-          <Loaded query={all}>
-            {(pages) => (
-              <RunTable runs={pages.flatMap(({ runs }) => runs)} isFiltered={current.view !== ""} />
-            )}
-          </Loaded>
-          <Pager query={all} />
-        </>
-      )}
+      <RunTable query={isMine ? mine : all} isFiltered={current.view !== ""} />
     </Page>
   );
 }

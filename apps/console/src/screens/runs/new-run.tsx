@@ -1,18 +1,16 @@
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { useApi, useRead } from "../../api/hooks.ts";
-import { Checkbox, TextField } from "../../components/fields.tsx";
+import { Checkboxes } from "../../components/choices.tsx";
+import { Checkbox, ListField, TextField } from "../../components/fields.tsx";
 import { Form } from "../../components/form.tsx";
 import { listOf, plural } from "../../components/format.ts";
+import { ifAny, toggled } from "../../components/lists.ts";
 import { Page } from "../../components/page.tsx";
-import { toggled } from "../../components/toggled.ts";
 import { useFilters, usePlace } from "../../shell/place.ts";
-import { ListField } from "../cases/case-fields.tsx";
 import { isUnder, suiteName, SuiteTree, useSuites } from "../cases/suite-tree.tsx";
 import { CollectionPicker } from "../library/collection-forms.tsx";
 import { ReleaseSelect } from "../releases/release-select.tsx";
-
-const given = <T,>(list: T[]) => (list.length > 0 ? list : undefined);
 
 function SuitePicker({ value, onChange }: { value: string[]; onChange(paths: string[]): void }) {
   const suites = useSuites();
@@ -74,12 +72,12 @@ export function NewRun() {
       title,
       environment: environment.trim() || undefined,
       release: release || undefined,
-      suites: given(suites),
-      collections: given(collections),
-      tags: given(tags),
-      cases: given(cases),
-      assignees: given(assignees),
-      configurations: given(configurations),
+      suites: ifAny(suites),
+      collections: ifAny(collections),
+      tags: ifAny(tags),
+      cases: ifAny(cases),
+      assignees: ifAny(assignees),
+      configurations: ifAny(configurations),
     });
     navigate(to(`runs/${key}`), { replace: true });
   }
@@ -120,17 +118,12 @@ export function NewRun() {
           <ReleaseSelect none="None" value={release} onChange={setRelease} />
         </div>
         {offered.length > 0 && (
-          <fieldset>
-            <legend>Repeat each case for</legend>
-            {offered.map(({ name }) => (
-              <Checkbox
-                key={name}
-                label={name}
-                value={configurations.includes(name)}
-                onChange={(isIn) => setConfigurations(toggled(configurations, [name], isIn))}
-              />
-            ))}
-          </fieldset>
+          <Checkboxes
+            legend="Repeat each case for"
+            options={offered.map(({ name }) => ({ value: name }))}
+            value={configurations}
+            onChange={setConfigurations}
+          />
         )}
       </Form>
     </Page>

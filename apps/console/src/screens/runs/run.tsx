@@ -1,5 +1,4 @@
 import { Author } from "../../components/author.tsx";
-import { Legend } from "../../components/chart.tsx";
 import { number, plural, words } from "../../components/format.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Markdown } from "../../components/markdown.tsx";
@@ -15,7 +14,7 @@ import { Attachments } from "./attachments.tsx";
 import { CiTests, testViews } from "./ci-tests.tsx";
 import { Items } from "./items.tsx";
 import { useLiveRun } from "./live.ts";
-import { partsOf, Progress, RunState, type Row, type Run } from "./status.tsx";
+import { ProgressInFull, RunState, type Row, type Run } from "./status.tsx";
 import { RunSuites } from "./suites.tsx";
 import { Tickets } from "./tickets.tsx";
 
@@ -44,15 +43,11 @@ function Standing({ run: { progress, tests, summary } }: { run: Run }) {
           <Markdown>{summary}</Markdown>
         </div>
       )}
-      <Progress of={progress} />
-      <div className="row spread">
-        <Legend parts={partsOf(progress).filter(({ value }) => value > 0)} />
-        <span className="muted small" aria-live="polite">
-          {number(progress.total - progress.untested - progress.inProgress)} of{" "}
-          {plural(progress.total, "case")} done
-          {tests && ` · ${number(tests.passed)} of ${plural(tests.total, "automated test")} passed`}
-        </span>
-      </div>
+      <ProgressInFull of={progress}>
+        {number(progress.total - progress.untested - progress.inProgress)} of{" "}
+        {plural(progress.total, "case")} done
+        {tests && ` · ${number(tests.passed)} of ${plural(tests.total, "automated test")} passed`}
+      </ProgressInFull>
     </div>
   );
 }

@@ -1,11 +1,12 @@
+import type { ReactNode } from "react";
 import type { Output } from "../../api/types.ts";
 import { Badge, type Tone } from "../../components/badge.tsx";
-import { Meter } from "../../components/chart.tsx";
+import { Legend, Meter } from "../../components/chart.tsx";
 import { words } from "../../components/format.ts";
 
 export type Run = Output<"list_runs">["runs"][number];
 export type Row = Output<"list_run_items">["items"][number];
-export type Outcome = Row["outcome"];
+type Outcome = Row["outcome"];
 
 /** Failures first. */
 export const outcomeTones = {
@@ -43,7 +44,7 @@ export function RunState({ run }: { run: Pick<Run, "state"> }) {
   return <Badge tone={tone}>{label}</Badge>;
 }
 
-export function partsOf({ passed, failed, blocked, inProgress, skipped }: Run["progress"]) {
+function partsOf({ passed, failed, blocked, inProgress, skipped }: Run["progress"]) {
   const counts = { passed, failed, blocked, in_progress: inProgress, skipped };
   return Object.entries(counts).map(([outcome, value]) => ({
     name: words(outcome),
@@ -55,6 +56,23 @@ export function partsOf({ passed, failed, blocked, inProgress, skipped }: Run["p
 export function Progress({ of }: { of: Run["progress"] }) {
   return <Meter total={of.total} parts={partsOf(of)} />;
 }
+
+/** The bar with its legend, and beside that the caller's own summary. */
+export function ProgressInFull({ of, children }: { of: Run["progress"]; children: ReactNode }) {
+  return (
+    <>
+      <Progress of={of} />
+      <div className="row spread">
+        <Legend parts={partsOf(of).filter(({ value }) => value > 0)} />
+        <span className="muted small" aria-live="polite">
+          {children}
+        </span>
+      </div>
+    </>
+  );
+}
+
+export const takesResults = ({ state }: Run) => state === "open" || state === "awaiting_signoff";
 
 export function itemPage(
   run: string,

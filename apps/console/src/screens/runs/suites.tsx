@@ -7,14 +7,13 @@ import { Badge, type Tone } from "../../components/badge.tsx";
 import { DialogButton, FormDialog } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { Select, TextArea } from "../../components/fields.tsx";
-import { words } from "../../components/format.ts";
-import { Loaded } from "../../components/loaded.tsx";
-import { Pager } from "../../components/pager.tsx";
-import { Table } from "../../components/table.tsx";
+import { inWords, words } from "../../components/format.ts";
+import { PagedTable } from "../../components/paged-table.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { suiteName, suiteTrail } from "../cases/suite-tree.tsx";
 import { Passed } from "./passed.tsx";
 import type { Run } from "./status.tsx";
+import { takesResults } from "./status.tsx";
 
 type Suite = Output<"list_run_suites">["suites"][number];
 
@@ -43,69 +42,64 @@ function Override({ run, suite, onClose }: { run: string; suite: Suite; onClose(
         hint="The results of its cases stay as they are."
         value={status}
         onChange={setStatus}
-        options={[["", "As its results say"], ...statuses.map((one) => [one, words(one)] as const)]}
+        options={[["", "As its results say"], ...inWords(statuses)]}
       />
       {status && <TextArea label="Reason" value={reason} onChange={setReason} required />}
     </FormDialog>
   );
 }
 
-export function RunSuites({ run: { key, state } }: { run: Run }) {
-  const canOverride = useRoles().lead && (state === "open" || state === "awaiting_signoff");
+export function RunSuites({ run }: { run: Run }) {
+  const { key, state } = run;
+  const canOverride = useRoles().lead && takesResults(run);
   const query = usePages("list_run_suites", { key }, { everyMs: state === "open" && 5000 });
   return (
-    <>
-      <Loaded query={query}>
-        {(pages) => (
-          <Table
-            label="Suites in the run"
-            rows={pages.flatMap(({ suites }) => suites)}
-            rowKey={(suite) => suite.key}
-            empty={<Empty icon={FolderTree} title="No case is in this run" />}
-            columns={[
-              {
-                header: "Suite",
-                cell: ({ path, override }) => (
-                  <div className="prewrap">
-                    {suiteTrail(path)}
-                    {override && (
-                      <div className="muted small">
-                        Set by {nameOf(override.author)}: {override.reason}
-                      </div>
-                    )}
-                  </div>
-                ),
-              },
-              {
-                header: "Progress",
-                kind: "fit",
-                wideOnly: true,
-                cell: ({ progress }) => <Passed of={progress} />,
-              },
-              {
-                header: "Status",
-                kind: "fit",
-                cell: ({ status }) => <Badge tone={tones[status]}>{words(status)}</Badge>,
-              },
-              {
-                header: "Override",
-                kind: "actions",
-                cell: (suite) =>
-                  canOverride && (
-                    <DialogButton
-                      variant="quiet"
-                      label={`Override ${suiteTrail(suite.path)}`}
-                      dialog={(close) => <Override run={key} suite={suite} onClose={close} />}
-                    >
-                      Override
-                    </DialogButton>
-                  ),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager query={query} />
-    </>
+    <PagedTable
+      label="Suites in the run"
+      query={query}
+      rowsOf={({ suites }) => suites}
+      rowKey={(suite) => suite.key}
+      empty={<Empty icon={FolderTree} title="No case is in this run" />}
+      columns={[
+        {
+          header: "Suite",
+          cell: ({ path, override }) => (
+            <div className="prewrap">
+              {suiteTrail(path)}
+              {override && (
+                <div className="muted small">
+                  Set by {nameOf(override.author)}: {override.reason}
+                </div>
+              )}
+            </div>
+          ),
+        },
+        {
+          header: "Progress",
+          kind: "fit",
+          wideOnly: true,
+          cell: ({ progress }) => <Passed of={progress} />,
+        },
+        {
+          header: "Status",
+          kind: "fit",
+          cell: ({ status }) => <Badge tone={tones[status]}>{words(status)}</Badge>,
+        },
+        {
+          header: "Override",
+          kind: "actions",
+          cell: (suite) =>
+            canOverride && (
+              <DialogButton
+                variant="quiet"
+                label={`Override ${suiteTrail(suite.path)}`}
+                dialog={(close) => <Override run={key} suite={suite} onClose={close} />}
+              >
+                Override
+              </DialogButton>
+            ),
+        },
+      ]}
+    />
   );
 }

@@ -1,7 +1,6 @@
 import { useApi, useRead } from "../../api/hooks.ts";
-import { TextArea, TextField } from "../../components/fields.tsx";
+import { ListField, TextArea, TextField } from "../../components/fields.tsx";
 import { Loaded } from "../../components/loaded.tsx";
-import { ListField } from "../cases/case-fields.tsx";
 import { SuggestedWords } from "../health/suggested-words.tsx";
 import { SettingForm } from "./setting-form.tsx";
 

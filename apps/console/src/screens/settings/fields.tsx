@@ -2,9 +2,8 @@ import { Plus, Trash2 } from "lucide-react";
 import { useApi, useRead } from "../../api/hooks.ts";
 import type { Output } from "../../api/types.ts";
 import { Button } from "../../components/button.tsx";
-import { Checkbox, Select, TextField } from "../../components/fields.tsx";
+import { Checkbox, ListField, Select, TextField } from "../../components/fields.tsx";
 import { Loaded } from "../../components/loaded.tsx";
-import { ListField } from "../cases/case-fields.tsx";
 import { SettingForm } from "./setting-form.tsx";
 
 type Field = Output<"get_project">["fields"][number];

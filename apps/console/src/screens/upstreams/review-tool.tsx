@@ -3,9 +3,11 @@ import { useApi } from "../../api/hooks.ts";
 import { Code } from "../../components/code.tsx";
 import { FormDialog } from "../../components/dialog.tsx";
 import { Checkbox, Select, TextArea } from "../../components/fields.tsx";
+import { jsonObjectIn } from "../../components/format.ts";
+import { revealed } from "../../components/hidden-characters.ts";
 import { Notice } from "../../components/notice.tsx";
 import { toast } from "../../components/toast.tsx";
-import { revealed, sendingWords, termsOf, tierMeanings, type Terms, type Tool } from "./terms.ts";
+import { sendingWords, termsOf, tierMeanings, type Terms, type Tool } from "./terms.ts";
 
 const CHANGES: Record<string, string> = { "+": "added", "-": "removed" };
 
@@ -24,14 +26,6 @@ function Diff({ patch }: { patch: string }) {
   );
 }
 
-function rulesIn(typed: string): Terms["rules"] {
-  try {
-    return JSON.parse(typed.trim() || "{}") as Terms["rules"];
-  } catch {
-    throw new Error("Rules: this is not valid JSON.");
-  }
-}
-
 interface ReviewProps {
   upstream: string;
   tool: Tool;
@@ -48,6 +42,9 @@ export function ReviewTool({ upstream, onClose, ...props }: ReviewProps) {
   );
   const change = (changes: Partial<Terms>) => setTerms({ ...terms, ...changes });
   const { properties = {} } = tool.definition.inputSchema as { properties?: object };
+  // The description is what steers a model, so it comes before the schema and needs no scrolling.
+  const { description, ...others } = tool.definition;
+  const definition = { description, ...others };
   const fields = Object.keys(properties);
   const isWrite = terms.tier === "contained" || terms.tier === "critical";
   const sendings: Terms["sendsOut"][] = [
@@ -62,7 +59,7 @@ export function ReviewTool({ upstream, onClose, ...props }: ReviewProps) {
     const { name, fingerprint } = tool;
     const given = {
       ...terms,
-      rules: rulesIn(rules),
+      rules: jsonObjectIn("Rules", rules) as Terms["rules"],
       attribution: isWrite ? terms.attribution : null,
     };
     await api.write("approve_upstream_tools", {
@@ -82,7 +79,7 @@ export function ReviewTool({ upstream, onClose, ...props }: ReviewProps) {
     >
       {tool.diff !== undefined && <Diff patch={tool.diff} />}
       <div className="definition">
-        <Code label="definition">{revealed(JSON.stringify(tool.definition, null, 2))}</Code>
+        <Code label="definition">{revealed(JSON.stringify(definition, null, 2))}</Code>
       </div>
       <div className="columns">
         <Select

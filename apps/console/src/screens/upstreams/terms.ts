@@ -20,11 +20,3 @@ export function sendingWords(sendsOut: Terms["sendsOut"]): string {
   if (sendsOut === "on_other_hosts") return "After leaving the test hosts";
   return sendsOut ? "Yes" : "No";
 }
-
-/** A model reads characters that a person cannot see, so they are spelled out. */
-export function revealed(text: string): string {
-  return text.replace(
-    /[\p{Cf}\p{Co}\p{Default_Ignorable_Code_Point}]/gu,
-    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-  );
-}

@@ -7,12 +7,14 @@ import { DialogButton } from "../../components/dialog.tsx";
 import { Empty } from "../../components/empty.tsx";
 import { Checkbox } from "../../components/fields.tsx";
 import { plural } from "../../components/format.ts";
+import { revealed } from "../../components/hidden-characters.ts";
+import { toggled } from "../../components/lists.ts";
 import { Section } from "../../components/page.tsx";
 import { Table, type Column } from "../../components/table.tsx";
 import { toast } from "../../components/toast.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { ReviewTool } from "./review-tool.tsx";
-import { revealed, sendingWords, termsOf, type Tool, type Upstream } from "./terms.ts";
+import { sendingWords, termsOf, type Tool, type Upstream } from "./terms.ts";
 
 /** In the order in which they need a lead's attention. */
 const TONES: Record<Tool["state"], Tone> = {
@@ -82,13 +84,7 @@ export function Tools({ upstream: { name: upstream, tools, connected } }: { upst
           hideLabel
           label={`Choose ${name}`}
           value={chosenPrints.includes(fingerprint)}
-          onChange={(isOn) =>
-            setChosen(
-              isOn
-                ? [...chosenPrints, fingerprint]
-                : chosenPrints.filter((one) => one !== fingerprint),
-            )
-          }
+          onChange={(isOn) => setChosen(toggled(chosenPrints, [fingerprint], isOn))}
         />
       ),
   };

@@ -1,32 +1,28 @@
 import { RefreshCw } from "lucide-react";
-import { Link, useLocation } from "wouter";
+import { Link } from "wouter";
 import { useApi, useRead } from "../../api/hooks.ts";
 import { Button } from "../../components/button.tsx";
-import { ConfirmButton, DialogButton } from "../../components/dialog.tsx";
+import { DialogButton } from "../../components/dialog.tsx";
+import { revealed } from "../../components/hidden-characters.ts";
 import { Loaded } from "../../components/loaded.tsx";
 import { Notice } from "../../components/notice.tsx";
 import { Facts, Page } from "../../components/page.tsx";
+import { RemoveButton } from "../../components/remove-button.tsx";
 import { Time } from "../../components/time.tsx";
 import { useRoles } from "../../shell/me.ts";
 import { usePlace } from "../../shell/place.ts";
 import { AccountButton } from "./consent.tsx";
 import { Health, WATCH_MS } from "./health.tsx";
 import { UpstreamSettings } from "./settings.tsx";
-import { revealed, type Upstream } from "./terms.ts";
+import type { Upstream } from "./terms.ts";
 import { Tools } from "./tools.tsx";
 import "./upstreams.css";
 
 function LeadActions({ upstream }: { upstream: Upstream }) {
   const api = useApi();
-  const { to } = usePlace();
-  const [, navigate] = useLocation();
   const named = { upstream: upstream.name };
 
-  async function remove() {
-    await api.call("remove_upstream", named);
-    navigate(to("upstreams"));
-    await api.refresh();
-  }
+  const remove = () => api.call("remove_upstream", named);
 
   return (
     <>
@@ -36,9 +32,9 @@ function LeadActions({ upstream }: { upstream: Upstream }) {
       <DialogButton dialog={(close) => <UpstreamSettings upstream={upstream} onClose={close} />}>
         Settings
       </DialogButton>
-      <ConfirmButton danger verb="Remove" title={`Remove ${upstream.name}?`} onSubmit={remove}>
-        <p>Its approvals and credentials are deleted, and agents' connections to it end.</p>
-      </ConfirmButton>
+      <RemoveButton verb="Remove" name={upstream.name} remove={remove} leaveFor="upstreams">
+        Its approvals and credentials are deleted, and agents' connections to it end.
+      </RemoveButton>
     </>
   );
 }

@@ -24,6 +24,8 @@ test.skipIf(!chromiumPath)(
     await page.getByLabel("Headers").fill("X-Api-Key: the-trackers-key");
     await press("Add and review");
     await press("Review");
+    const definition = await page.getByRole("group", { name: "definition" }).innerText();
+    expect(definition).toMatch(/^\{\s+"description": "File a ticket"/);
     await page.getByLabel("Tier").selectOption("contained");
     await page.getByLabel("Append an attribution line to").selectOption("body");
     await checkAccessibility(page);

@@ -3,3 +3,8 @@ export function toggled<T>(list: readonly T[], entries: readonly T[], isIn: bool
   const others = list.filter((entry) => !entries.includes(entry));
   return isIn ? [...others, ...entries] : others;
 }
+
+/** Operations take no list where a form has an empty one. */
+export function ifAny<T>(list: T[]): T[] | undefined {
+  return list.length > 0 ? list : undefined;
+}

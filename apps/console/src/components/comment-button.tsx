@@ -1,9 +1,11 @@
 import { useState, type ReactNode } from "react";
-import { DialogButton, FormDialog } from "../../components/dialog.tsx";
-import { TextArea } from "../../components/fields.tsx";
+import { DialogButton, FormDialog } from "./dialog.tsx";
+import { TextArea } from "./fields.tsx";
 
 interface Decision {
   verb: string;
+  /** A yes. Any other decision is shown as a no. */
+  primary?: boolean;
   title: string;
   needsComment?: boolean;
   onDecide(comment: string | undefined): unknown;
@@ -12,6 +14,7 @@ interface Decision {
 
 function CommentForm({
   verb,
+  primary,
   title,
   needsComment,
   onDecide,
@@ -23,6 +26,7 @@ function CommentForm({
     <FormDialog
       title={title}
       submit={verb}
+      danger={!primary}
       onSubmit={() => onDecide(comment.trim() || undefined)}
       onClose={onClose}
     >
@@ -33,10 +37,10 @@ function CommentForm({
 }
 
 /** A decision that a lead can give a reason for. */
-export function CommentButton({ primary, ...decision }: Decision & { primary?: boolean }) {
+export function CommentButton(decision: Decision) {
   return (
     <DialogButton
-      variant={primary ? "primary" : "plain"}
+      variant={decision.primary ? "primary" : "plain"}
       dialog={(close) => <CommentForm {...decision} onClose={close} />}
     >
       {decision.verb}

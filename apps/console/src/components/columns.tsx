@@ -1,4 +1,6 @@
 import { Link } from "wouter";
+import type { Column } from "./table.tsx";
+import { Time } from "./time.tsx";
 
 type Keyed = { key: string; title: string };
 
@@ -19,4 +21,12 @@ export function keyAndTitle<Row extends Keyed>(pageOf: (key: string) => string) 
       ),
     },
   ];
+}
+
+export function timeColumn<Field extends string>(
+  header: string,
+  field: Field,
+  look?: { wideOnly: boolean },
+): Column<Record<Field, string>> {
+  return { header, kind: "fit", ...look, cell: (row) => <Time at={row[field]} /> };
 }

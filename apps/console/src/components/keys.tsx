@@ -1,6 +1,5 @@
 import { Link } from "wouter";
-import { usePlace } from "../../shell/place.ts";
-import "./diagnosis.css";
+import { usePlace } from "../shell/place.ts";
 
 /** Links to the pages of these keys, such as `defects/DEF-1`. */
 export function Keys({ page, keys }: { page: string; keys: string[] }) {
