@@ -1,7 +1,13 @@
 import { createHmac } from "node:crypto";
 import { text } from "node:stream/consumers";
 import { notify } from "@proctor/guard";
-import { newTenant, serveLoopback, tenantWithCases, type TestTenant } from "@proctor/testkit";
+import {
+  newTenant,
+  serveLoopback,
+  startTestGateway,
+  tenantWithCases,
+  type TestTenant,
+} from "@proctor/testkit";
 import { expect, onTestFinished, test } from "vitest";
 
 async function receiverFor({ gateway }: TestTenant) {
@@ -141,8 +147,12 @@ test("many drafts make one notification, and no other until there is a new one",
 });
 
 test("a stream resumes after an outage with no gap, and retention waits for it", async () => {
-  const tenant = await newTenant();
-  const { lead, gateway, org, clock } = tenant;
+  const gateway = await startTestGateway();
+  onTestFinished(gateway.close);
+  // The events must be old by the database's clock too.
+  gateway.clock.advance(-40 * 86_400_000);
+  const tenant = await newTenant(gateway);
+  const { lead, org, clock } = tenant;
   const siem = await receiverFor(tenant);
   const headers = { Authorization: "Splunk 1234" };
   await lead.call("add_audit_stream", { name: "SIEM", url: siem.url, format: "splunk", headers });

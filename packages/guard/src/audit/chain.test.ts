@@ -1,14 +1,21 @@
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { cliSettings, newTenant, runProctor, usesPostgres, wipeRedis } from "@proctor/testkit";
-import { expect, test } from "vitest";
+import {
+  cliSettings,
+  newTenant,
+  runProctor,
+  startTestGateway,
+  usesPostgres,
+  wipeRedis,
+} from "@proctor/testkit";
+import { expect, onTestFinished, test } from "vitest";
 
 const DAY = 86_400_000;
 
 /** An org with twelve sealed events under three checkpoints, and a superuser's hands on them. */
-async function sealedLog() {
-  const tenant = await newTenant();
+async function sealedLog(on?) {
+  const tenant = await newTenant(on);
   const { gateway, org, lead } = tenant;
   const seal = async () => {
     await gateway.services.audit.flush();
@@ -179,8 +186,22 @@ test("neither the tenant's role nor the gateway's own can change or delete an ev
   }
 });
 
+test("the database keeps recent events even from retention, when the gateway's clock runs ahead", async () => {
+  const { lead, clock, gateway, org } = await sealedLog();
+  clock.advance(31 * DAY);
+  const limits = { sealedBefore: clock.now(), through: Infinity };
+  await expect(gateway.services.auditChain.removeOldest(org.id, limits)).rejects.toThrow(
+    "recent audit events stay",
+  );
+  expect(await lead.call("verify_audit")).toMatchObject({ ok: true, events: 12 });
+});
+
 test("retention removes old events, and what is left still verifies and still shows tampering", async () => {
-  const { lead, clock, gateway, org, tamper, ours, problems } = await sealedLog();
+  const gateway = await startTestGateway();
+  onTestFinished(gateway.close);
+  // The events must be old by the database's clock too.
+  gateway.clock.advance(-31 * DAY);
+  const { lead, clock, org, tamper, ours, problems } = await sealedLog(gateway);
   expect((await lead.refusal("set_audit_retention", { days: 1 })).code).toBe("invalid_input");
   clock.advance(31 * DAY);
   await lead.call("set_audit_retention", { days: 30 });
