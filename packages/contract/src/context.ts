@@ -1,4 +1,5 @@
 import type { Author, Caller, Project } from "./caller.ts";
+import type { StopSignal } from "./cancellation.ts";
 import type { Change } from "./change.ts";
 import type { TenantDb, Transaction } from "./handles.ts";
 
@@ -37,6 +38,8 @@ export interface ProjectContext<Handle extends TenantDb = TenantDb> extends OrgC
 /** For a handler that waits on the network: `db` only reads, and it writes in short turns. */
 export interface OutsideContext extends ProjectContext {
   transaction<T>(work: (db: Transaction) => Promise<T>): Promise<T>;
+  /** Fires when `signal()` does, and costs less. */
+  cancellation: StopSignal;
   /** Whether anyone listens to `progress`. */
   wantsProgress: boolean;
   /** Tells the audit log whether the input may have reached the other system. */

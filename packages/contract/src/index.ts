@@ -1,4 +1,5 @@
 export * from "./caller.ts";
+export * from "./cancellation.ts";
 export * from "./change.ts";
 export * from "./context.ts";
 export * from "./fields.ts";
@@ -8,3 +9,4 @@ export * from "./paging.ts";
 export * from "./proxied.ts";
 export * from "./refusal.ts";
 export * from "./setting.ts";
+export * from "./under-way.ts";

@@ -5,6 +5,18 @@ import { DatabaseUnavailable } from "./errors.ts";
 
 export const socketOf = (client: pg.Client) => client.connection.stream as Socket;
 
+/** A prepared statement goes as a ready `Query`: `pg` copies a config slowly, by its descriptors. */
+function send(client: pg.ClientBase, config: pg.QueryConfig, values?: unknown[]) {
+  const { name, text } = config;
+  if (name === undefined) return client.query(config, values);
+  return new Promise<pg.QueryResult>((resolve, reject) => {
+    const query = new pg.Query(text, values ?? config.values, (error, result) =>
+      error ? reject(error) : resolve(result),
+    );
+    client.query(Object.assign(query, { name }));
+  });
+}
+
 /** A pooled connection on loan. Statements sent in one tick leave in one packet. */
 export class Connection implements Queryable {
   #client: pg.PoolClient | undefined;
@@ -26,7 +38,7 @@ export class Connection implements Queryable {
       process.nextTick(() => socket.uncork());
     }
     try {
-      return await this.#client.query(config, values);
+      return await send(this.#client, config, values);
     } catch (error) {
       if (error instanceof pg.DatabaseError && error.severity === "ERROR") throw error;
       this.#broken = true;

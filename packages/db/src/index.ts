@@ -3,6 +3,7 @@ export { FolderInUse } from "./embedded/folder-lock.ts";
 export { openEmbedded } from "./embedded/open.ts";
 export * from "./errors.ts";
 export { sharedLookup } from "./lookup.ts";
+export { Shuttle } from "./shuttle.ts";
 export { migrate } from "./migrate.ts";
 export * from "./numbers.ts";
 export * from "./settings.ts";

@@ -3,7 +3,7 @@ import type { CallRequest } from "@proctor/guard";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Core } from "../core.ts";
 import { unreadable } from "../http/bodies.ts";
-import { lazySignal, userAgent, type Arrival, type Entrance } from "../http/entrance.ts";
+import { cancellationOf, userAgent, type Arrival, type Entrance } from "../http/entrance.ts";
 import { problemOf, sendProblem } from "../http/problems.ts";
 import { fileRoutes } from "./files.ts";
 import { openApiDocument } from "./openapi.ts";
@@ -22,7 +22,7 @@ function arrivalOf(request: FastifyRequest<Route>, reply: FastifyReply): Arrival
       name: operation,
       input: request.body === undefined ? {} : request.body,
       idempotencyKey: request.headers["idempotency-key"]?.toString(),
-      signal: lazySignal(reply),
+      cancellation: cancellationOf(reply),
     },
   };
 }

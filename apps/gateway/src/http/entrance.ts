@@ -1,5 +1,6 @@
 import {
   callerOf,
+  Cancellation,
   slug,
   type Refusal,
   type Caller,
@@ -71,6 +72,11 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
     key: (request) => `failed:${request.ip}`,
   });
 
+  function countFor(grantId: string, request: FastifyRequest, reply: FastifyReply) {
+    request.grantId = grantId;
+    return countRequest(request, reply);
+  }
+
   async function auditFlood(caller: Caller, call: CallRequest, refusal: Refusal): Promise<Refusal> {
     const { current } = await services.counters.hit(`flood:${caller.grant.id}`, MINUTE_MS);
     if (current <= AUDITED_FLOOD_REFUSALS_A_MINUTE) await guard.turnedAway(caller, call, refusal);
@@ -108,6 +114,9 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
       reply.header("www-authenticate", challenge(settings.publicUrl, address, false));
       throw new Unauthenticated("Send a token in the Authorization header, as Bearer <token>.");
     }
+    // A token seen before is counted while it is checked, which saves the call a round trip.
+    const knownGrant = authenticator.grantOf(token);
+    const counting = knownGrant && countFor(knownGrant, request, reply);
     let principal: Principal;
     let noProject: NoSuchProject | undefined;
     try {
@@ -119,8 +128,7 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
       noProject = error;
     }
     const caller = callerOf(principal, origin, request.id);
-    request.grantId = principal.grant.id;
-    const flood = await countRequest(request, reply);
+    const flood = await (counting || countFor(principal.grant.id, request, reply));
     if (flood) throw await auditFlood(caller, call, flood);
     if (!noProject) return caller;
     await guard.turnedAway(caller, call, noProject);
@@ -128,27 +136,12 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
   };
 }
 
-/**
- * Fires when the client goes away before its answer. Made on first use, when `share` is lent its
- * controller, and gives what to do when the request is over.
- */
-export function lazySignal(
-  reply: FastifyReply,
-  share?: (controller: AbortController) => () => unknown,
-): () => AbortSignal {
-  let controller: AbortController | undefined;
-  return () => {
-    if (controller) return controller.signal;
-    const created = (controller = new AbortController());
-    const unshare = share?.(created);
-    const end = () => {
-      unshare?.();
-      if (!reply.raw.writableEnded) created.abort();
-    };
-    if (reply.raw.destroyed) end();
-    else reply.raw.once("close", end);
-    return created.signal;
-  };
+/** Fires when the client goes away before its answer. */
+export function cancellationOf({ raw: response }: FastifyReply): Cancellation {
+  const cancellation = new Cancellation();
+  if (response.destroyed) cancellation.abort();
+  else response.on("close", () => response.writableEnded || cancellation.abort());
+  return cancellation;
 }
 
 /** The first product in a User-Agent header, such as `curl/8.5.0`. */

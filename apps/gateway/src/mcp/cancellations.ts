@@ -1,7 +1,7 @@
 import type { Relay } from "@proctor/connectors";
-import type { Caller } from "@proctor/contract";
+import { UnderWay, type Caller, type Cancellation } from "@proctor/contract";
 import type { FastifyReply } from "fastify";
-import { lazySignal } from "../http/entrance.ts";
+import { cancellationOf } from "../http/entrance.ts";
 
 const TOPIC = "cancelled";
 
@@ -12,12 +12,12 @@ type Message = { id?: unknown; method?: unknown; params?: { requestId?: unknown 
  * may reach any process, and can name only a request of its own grant and connection.
  */
 export async function followCancellations(relay: Relay) {
-  const underWay = new Map<string, AbortController>();
+  const underWay = new UnderWay<string, Cancellation>();
   const cancel = (key: string) => underWay.get(key)?.abort();
   await relay.subscribe(TOPIC, cancel);
 
-  /** Acts on the request if it is a cancellation, and gives the request's own signal. */
-  return (reply: FastifyReply, { grant }: Caller): (() => AbortSignal) => {
+  /** Acts on the request if it is a cancellation, and gives the request's own. */
+  return (reply: FastifyReply, { grant }: Caller): Cancellation => {
     const { headers, body } = reply.request;
     const message = body as Message;
     const keyOf = (id: unknown) =>
@@ -29,11 +29,10 @@ export async function followCancellations(relay: Relay) {
       relay.publish(TOPIC, key).catch(() => {});
     }
     const isCancellable = message?.method === "tools/call" && headers["mcp-method"] === undefined;
-    if (!isCancellable) return lazySignal(reply);
-    return lazySignal(reply, (controller) => {
-      const key = keyOf(message.id);
-      underWay.set(key, controller);
-      return () => underWay.get(key) === controller && underWay.delete(key);
-    });
+    const cancellation = cancellationOf(reply);
+    if (isCancellable && !cancellation.aborted) {
+      reply.raw.on("close", underWay.add(keyOf(message.id), cancellation));
+    }
+    return cancellation;
   };
 }

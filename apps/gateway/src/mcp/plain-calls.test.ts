@@ -38,6 +38,17 @@ const requests = {
   "2025 call with a malformed task": legacy(call({ ...list, task: 1 })),
   "2025 call with a null id": legacy(call(list, null)),
   "2025 call with a fractional id": legacy(call(list, 1.5)),
+  "2025 call with an id past the safe integers": legacy(call(list, 2 ** 60)),
+  "2025 call with a member too many": legacy({ ...call(list), result: {} }),
+  "2025 call with a _meta that is null": legacy(call({ ...list, _meta: null })),
+  "2025 call with a _meta of its own": legacy(call({ ...list, _meta: { threadId: [] } })),
+  "2025 call with a malformed progress token": legacy(
+    call({ ...list, _meta: { progressToken: {} } }),
+  ),
+  "2025 call with a malformed related task": legacy(
+    call({ ...list, _meta: { "io.modelcontextprotocol/related-task": 1 } }),
+  ),
+  "2025 header on a 2026 envelope": legacy(call({ ...list, _meta: envelope })),
   "not JSON-RPC": legacy({ ...call(list), jsonrpc: "1.0" }),
   "2026 call": modern(list),
   "2026 refusal": modern({ name: "no_such_tool" }),
@@ -54,6 +65,12 @@ const requests = {
     {},
     { ...envelope, "io.modelcontextprotocol/clientCapabilities": 1 },
   ),
+  "2026 malformed client": modern(
+    list,
+    {},
+    { ...envelope, "io.modelcontextprotocol/clientInfo": { name: 1 } },
+  ),
+  "2026 call with a trace of the wrong type": modern(list, {}, { ...envelope, traceparent: 1 }),
   "2026 call with a request state": modern({ ...list, requestState: "x" }),
   "a later revision": modern(
     list,
@@ -103,7 +120,6 @@ test.each(Object.entries(requests))(
     const exchange = {
       caller: { ...principal, face: "mcp", ip: "127.0.0.1" },
       guarded: 0,
-      signal: () => new AbortController().signal,
     };
     const sdk = createMcpHandler(() =>
       withHandlers(new Server(serverInfo, serverOptions), gateway),

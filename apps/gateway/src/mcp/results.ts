@@ -36,7 +36,8 @@ export function proxiedResult(answer: object): CallToolResult {
       budgetWarning?: string;
     };
   if (protocolError) throw relayedError(protocolError);
-  const notes = [replayed ? REPLAYED : [], budgetWarning ?? []].flat();
+  const notes = [replayed && REPLAYED, budgetWarning].filter((text) => typeof text === "string");
+  if (notes.length === 0) return result as CallToolResult;
   const content = [...result.content, ...notes.map((text) => textBlock(`[Proctor] ${text}`))];
   return { ...result, content } as CallToolResult;
 }

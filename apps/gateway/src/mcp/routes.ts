@@ -20,7 +20,7 @@ type Route = {
 };
 
 const messagesIn = (body: unknown) =>
-  [body].flat().map((message) => (message ?? {}) as UncheckedMessage);
+  (Array.isArray(body) ? body : [body]).map((message) => (message ?? {}) as UncheckedMessage);
 
 function callIn({ method, params }: UncheckedMessage): CallRequest {
   const name = method === "tools/call" ? params?.name : method;
@@ -28,9 +28,10 @@ function callIn({ method, params }: UncheckedMessage): CallRequest {
 }
 
 function arrivalOf(request: FastifyRequest<Route>, message: UncheckedMessage = {}): Arrival {
+  const { client, conversation } = labelsOf(request, message);
   return {
     address: { org: request.params.org, project: request.params.project, isConnector: true },
-    origin: { face: "mcp", ip: request.ip, ...labelsOf(request, message) },
+    origin: { face: "mcp", ip: request.ip, client, conversation },
     call: callIn(message),
   };
 }
@@ -49,7 +50,7 @@ export async function mcpRoutes(
   entrance: Entrance,
 ): Promise<void> {
   const { guard, services } = core;
-  const signalOf = await followCancellations(core.relay);
+  const cancellationOf = await followCancellations(core.relay);
   const sdk = createMcpHandler(({ authInfo }) =>
     withHandlers(new Server(serverInfo, optionsFor(authInfo)), core),
   );
@@ -94,7 +95,8 @@ export async function mcpRoutes(
       throw refusal;
     }
     const toolsets = request.query.toolsets?.toString();
-    const exchange: Exchange = { caller, toolsets, signal: signalOf(reply, caller), guarded: 0 };
+    const cancellation = cancellationOf(reply, caller);
+    const exchange: Exchange = { caller, toolsets, cancellation, guarded: 0 };
     const body = request.body as UncheckedMessage | undefined;
     const answer =
       request.method === "POST" && (await answerPlainCall(core, request.headers, body, exchange));
@@ -103,7 +105,7 @@ export async function mcpRoutes(
     if (body?.method === "initialize") reply.header("mcp-session-id", sessionHeaderFor(body));
     reply.raw.once("close", () => auditUnguarded(messages, exchange));
     const options = { authInfo: authInfoFor(exchange), parsedBody: body };
-    return sdk.fetch(webRequest(request, services.publicUrl, exchange.signal()), options);
+    return sdk.fetch(webRequest(request, services.publicUrl, cancellation.signal), options);
   }
 
   async function answerUnreadable(

@@ -6,7 +6,7 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { Refusal, type Caller, type Progress } from "@proctor/contract";
+import { Refusal, type Caller, type Cancellation, type Progress } from "@proctor/contract";
 import { USE_TOOL } from "@proctor/guard";
 import { ruleInstructions } from "@proctor/tms";
 import type { Core } from "../core.ts";
@@ -22,7 +22,7 @@ export const serverOptions = { capabilities: { tools: {}, prompts: {} }, instruc
 export interface Exchange {
   caller: Caller;
   toolsets?: string;
-  signal(): AbortSignal;
+  cancellation: Cancellation;
   /** How many of its tool calls have reached the guard. */
   guarded: number;
 }
@@ -65,7 +65,8 @@ export async function callTool(
   exchange.guarded += 1;
   let answer: object;
   try {
-    answer = await guard.call(exchange.caller, { name, input, signal: exchange.signal, progress });
+    const { caller, cancellation } = exchange;
+    answer = await guard.call(caller, { name, input, cancellation, progress });
   } catch (refusal) {
     return refusalResult(refusal as Refusal);
   }

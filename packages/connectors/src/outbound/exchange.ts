@@ -1,3 +1,4 @@
+import type { StopSignal } from "@proctor/contract";
 import type { Dispatcher } from "undici";
 import { OutboundError, type OutboundFault } from "./errors.ts";
 
@@ -12,7 +13,7 @@ export interface Receiver {
 export interface Limits {
   timeoutMs: number;
   maxBytes: number;
-  signal?: AbortSignal;
+  signal?: StopSignal;
 }
 
 /** One request, from its dispatch to the end of its answer or of its limits. */

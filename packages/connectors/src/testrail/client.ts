@@ -11,7 +11,7 @@ const PAUSES_MS = [50, 200, 800, 3_200];
 /** A longer wait is left to the caller, who can come back later. */
 const LONGEST_WAIT_MS = 60_000;
 
-type Filters = Record<string, number | undefined>;
+export type Filters = Record<string, number | undefined>;
 
 interface Account {
   url: string;
@@ -90,13 +90,11 @@ export class TestRailClient {
       const listed = isBare ? answer : Object.values(answer).find(Array.isArray);
       const items = this.#read(path, z.array(shape), listed);
       // An old server cuts some lists at a page without saying so, and ignores `offset` on others.
-      const ignoresOffset = items[0]?.id === previousFirst && (isBare || answer.offset !== offset);
-      if (items.length === 0 || ignoresOffset) return;
+      if (items.length === 0 || items[0]?.id === previousFirst) return;
       previousFirst = items[0]?.id;
       offset += items.length;
       yield { items, offset };
-      const links = isBare ? undefined : answer._links;
-      if (links ? !links.next : items.length !== PAGE_SIZE) return;
+      if (isBare ? items.length !== PAGE_SIZE : !answer._links?.next) return;
     }
   }
 

@@ -147,7 +147,7 @@ export class Attempt {
     return JSON.stringify({
       org_id: caller.org.id,
       id: this.id,
-      time: this.now,
+      time: this.now.toISOString(),
       project_id: caller.project?.id,
       project: caller.project?.key,
       person: caller.person.email,

@@ -7,7 +7,7 @@ import {
   type ReadCount,
   type ReadMeter,
 } from "./counters.ts";
-import { Tallies } from "./tallies.ts";
+import { tallies } from "./tallies.ts";
 
 declare module "ioredis" {
   interface RedisCommander<Context> {
@@ -44,7 +44,7 @@ const HIT = `
 /** While Redis is down, each process counts for itself: limits loosen, but never lapse. */
 class RedisCounters implements Counters {
   readonly #fallback: LocalCounters;
-  readonly #tallies = new Tallies((send) => {
+  readonly #tallies = tallies((send) => {
     this.redis.stream.cork();
     send();
     this.redis.stream.uncork();
@@ -62,9 +62,9 @@ class RedisCounters implements Counters {
   async countReads(meter: ReadMeter, amount: 0 | 1): Promise<ReadCount> {
     const { session, owner, floor, limit, ceiling, hour } = meter;
     try {
-      const { place, answer } = await this.#tallies.add(
-        `${session} ${amount} ${limit} ${hour}`,
-        (count) =>
+      const { place, answer } = await this.#tallies.ask({
+        key: `${session} ${amount} ${limit} ${hour}`,
+        command: (count) =>
           this.redis.countReads(
             `reads:${session}`,
             `day:${owner}`,
@@ -74,8 +74,8 @@ class RedisCounters implements Counters {
             ceiling,
             hour,
           ),
-      );
-      const [granted = 0, sessionBefore = 0, dayBefore = 0] = answer;
+      });
+      const [granted = 0, sessionBefore = 0, dayBefore = 0] = await answer;
       const counted = Math.min(place, granted);
       return {
         granted: place <= granted,
@@ -94,10 +94,11 @@ class RedisCounters implements Counters {
 
   async hit(key: string, windowMs: number) {
     try {
-      const { place, answer } = await this.#tallies.add(`rate:${key}`, (count) =>
-        this.redis.hit(`rate:${key}`, windowMs, count),
-      );
-      const [before = 0, ttl = windowMs] = answer;
+      const { place, answer } = await this.#tallies.ask({
+        key,
+        command: (count) => this.redis.hit(`rate:${key}`, windowMs, count),
+      });
+      const [before = 0, ttl = windowMs] = await answer;
       return { current: before + place, ttl };
     } catch {
       return this.#fallback.hit(key, windowMs);

@@ -1,35 +1,33 @@
-interface Tally {
-  count: number;
-  answer: Promise<number[]>;
-  send(): void;
+import { Shuttle } from "@proctor/db";
+
+interface Count {
+  key: string;
+  command(count: number): Promise<number[]>;
 }
 
-/** Turns the counts that one turn of the event loop makes of the same thing into one command. */
-export class Tallies {
-  #open = new Map<string, Tally>();
+/** A command's answer, and the caller's place among those who shared it, from 1. */
+export interface Tallied {
+  answer: Promise<number[]>;
+  place: number;
+}
 
-  /** `inOnePacket` wraps the sending of a turn's commands. */
-  constructor(private readonly inOnePacket: (send: () => void) => void) {}
-
-  /** Adds one to a tally. Gives the command's answer, and the caller's place in it, from 1. */
-  async add(key: string, command: (count: number) => Promise<number[]>) {
-    if (this.#open.size === 0) setImmediate(() => this.#sendAll());
-    const tally = this.#open.get(key) ?? this.#start(key, command);
-    const place = ++tally.count;
-    return { place, answer: await tally.answer };
-  }
-
-  #start(key: string, command: (count: number) => Promise<number[]>): Tally {
-    let send = () => {};
-    const answer = new Promise<number[]>((resolve) => (send = () => resolve(command(tally.count))));
-    const tally = { count: 0, answer, send };
-    this.#open.set(key, tally);
-    return tally;
-  }
-
-  #sendAll(): void {
-    const tallies = this.#open;
-    this.#open = new Map();
-    this.inOnePacket(() => tallies.forEach((tally) => tally.send()));
-  }
+/** Counts of the same thing that travel together become one command. */
+export function tallies(inOnePacket: (send: () => void) => void): Shuttle<Count, Tallied> {
+  return new Shuttle(async (counts) => {
+    const totals = new Map<string, { total: number; answer?: Promise<number[]> }>();
+    const placed = counts.map(({ key, command }) => {
+      const tally = totals.get(key) ?? { total: 0, answer: undefined };
+      totals.set(key, tally);
+      return { tally, command, place: ++tally.total };
+    });
+    let tallied: Tallied[] = [];
+    inOnePacket(() => {
+      tallied = placed.map(({ tally, command, place }) => ({
+        answer: (tally.answer ??= command(tally.total)),
+        place,
+      }));
+    });
+    await Promise.allSettled(Array.from(totals.values(), ({ answer }) => answer));
+    return tallied;
+  });
 }

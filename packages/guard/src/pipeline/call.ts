@@ -1,15 +1,17 @@
-import type {
-  Author,
-  Caller,
-  Change,
-  Operation,
-  OrgContext,
-  Progress,
-  ProjectContext,
-  Services,
-  Tenant,
-  TenantDb,
+import {
+  Cancellation,
+  type Author,
+  type Caller,
+  type Change,
+  type Operation,
+  type OrgContext,
+  type Progress,
+  type ProjectContext,
+  type Services,
+  type Tenant,
+  type TenantDb,
 } from "@proctor/contract";
+import type { Database } from "@proctor/db";
 import type { Attempt } from "../audit/event.ts";
 import type { Allowance } from "../budgets/allowance.ts";
 
@@ -18,15 +20,22 @@ export interface CallRequest {
   name: string;
   input: unknown;
   idempotencyKey?: string;
-  /** A function, because most calls never need a signal and making one is not free. */
-  signal?(): AbortSignal;
+  cancellation?: Cancellation;
   progress?(progress: Progress): void;
 }
 
-const neverAborted = new AbortController().signal;
-
 export function tenantOf({ org, project }: Caller): Tenant {
   return { orgId: org.id, projectId: project?.id };
+}
+
+const readers = new WeakMap<object, TenantDb>();
+
+/** A reading handle holds no state, so the calls on one snapshot of a tenant share it. */
+export function readerFor(database: Database, caller: Caller): TenantDb {
+  const snapshot = caller.project ?? caller.org;
+  let reader = readers.get(snapshot);
+  if (!reader) readers.set(snapshot, (reader = database.reader(tenantOf(caller))));
+  return reader;
 }
 
 /** A call that has passed policy and validation. */
@@ -37,7 +46,7 @@ export class Call {
   /** A sentence that says why a lead has to approve this one call, whatever the policy says. */
   approvalDemand: string | undefined;
   /** Fires when the handler should stop. */
-  signal = (): AbortSignal => this.request.signal?.() ?? neverAborted;
+  cancellation: Cancellation;
 
   constructor(
     readonly attempt: Attempt,
@@ -51,6 +60,7 @@ export class Call {
     this.caller = attempt.caller;
     this.now = attempt.now;
     this.idempotencyKey = request.idempotencyKey;
+    this.cancellation = request.cancellation ?? new Cancellation();
   }
 
   get wantsProgress(): boolean {
@@ -72,7 +82,7 @@ export class Call {
       author,
       now: this.now,
       services: this.services,
-      signal: this.signal,
+      signal: () => this.cancellation.signal,
       progress: (progress: Progress) => request.progress?.(progress),
       changed: (change: Change) => void this.attempt.changes.push(change),
     };

@@ -15,7 +15,7 @@ import { Allowance } from "../budgets/allowance.ts";
 import { inputOf } from "../catalogue/schemas.ts";
 import { USE_TOOL, useTool } from "../catalogue/use-tool.ts";
 import { assertMayCall } from "../policy/access.ts";
-import { Call, tenantOf, type CallRequest } from "./call.ts";
+import { Call, readerFor, type CallRequest } from "./call.ts";
 import { validate } from "./validate.ts";
 import { WriteOnce } from "./write-once.ts";
 import { outsideContext, writeInside, writeOutside, type Written } from "./write.ts";
@@ -115,7 +115,7 @@ export class Guard {
 
   /** A name that is not built in may be one of the project's upstream tools. */
   async #load({ name, caller }: Attempt): Promise<Operation> {
-    const db = this.database.reader(tenantOf(caller));
+    const db = readerFor(this.database, caller);
     const own = caller.project && (await this.services.registry.projectTools(db, caller.project));
     const operation = own?.tools.get(name);
     if (operation) return operation;
@@ -171,7 +171,7 @@ export class Guard {
     if (reason !== undefined) await passApprovalAlone(this.database, call, reason);
     const context = isOutside
       ? outsideContext(this.database, call)
-      : call.context(this.database.reader(tenantOf(call.caller)));
+      : call.context(readerFor(this.database, call.caller));
     const answer = await call.run(context);
     this.services.audit.buffer(attempt.succeeded(answer));
     return answer;

@@ -1,5 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises";
 import {
+  Cancellation,
   OutsideFailure,
   Refusal,
   type Proxied,
@@ -162,15 +163,15 @@ export class WriteOnce {
         const preface = "The same call was sent just before, and this one was not sent on.";
         throw new Refusal(code, `${preface} ${message}`, { details });
       }
-      if (this.call.signal().aborted) throw new Refusal("unavailable", "The call was cancelled.");
+      if (this.call.cancellation.aborted)
+        throw new Refusal("unavailable", "The call was cancelled.");
       await pause(waitMs);
     }
   }
 
   #cancelOnlyUnawaited(): () => void {
-    const callers = this.call.signal();
-    const upstreams = new AbortController();
-    this.call.signal = () => upstreams.signal;
+    const callers = this.call.cancellation;
+    const upstreams = (this.call.cancellation = new Cancellation());
     let timer: NodeJS.Timeout | undefined;
     const cancel = () =>
       void find(this.#context.db, this.#key).then(

@@ -9,7 +9,7 @@ import { isDeadlock, type Database } from "@proctor/db";
 import { approvalReason, passApproval } from "../approvals/gate.ts";
 import { storeEvent } from "../audit/log.ts";
 import { assertNotPaused } from "../pause/pauses.ts";
-import { tenantOf, type Call } from "./call.ts";
+import { readerFor, tenantOf, type Call } from "./call.ts";
 import { journalOnCommit } from "./journal.ts";
 import { Replay } from "./replay.ts";
 
@@ -79,8 +79,9 @@ export function writeInside(database: Database, call: Call): Promise<Written> {
 
 export function outsideContext(database: Database, call: Call): OutsideContext {
   const tenant = tenantOf(call.caller);
-  return Object.assign(call.projectContext(database.reader(tenant)), {
+  return Object.assign(call.projectContext(readerFor(database, call.caller)), {
     transaction: <T>(work: (db: Transaction) => Promise<T>) => database.transaction(tenant, work),
+    cancellation: call.cancellation,
     wantsProgress: call.wantsProgress,
     sent: (wasSent: boolean) => void (call.attempt.wasSent = wasSent),
     redacted: (kind: string) => void call.attempt.withheld.push(kind),

@@ -3,7 +3,7 @@ import type { Database } from "@proctor/db";
 import { LRUCache } from "lru-cache";
 import { effectiveRole } from "../orgs/roles.ts";
 import { Directory } from "./directory.ts";
-import { OrgVersions } from "./org-versions.ts";
+import { orgVersions } from "./org-versions.ts";
 import type { Claims, Tokens } from "./tokens.ts";
 
 /** Where a request was sent. */
@@ -36,7 +36,7 @@ export class NoSuchProject extends Refusal {
 
 export class Authenticator {
   readonly #verified = new LRUCache<string, Claims>({ max: 20_000 });
-  readonly #versions: OrgVersions;
+  readonly #versions: ReturnType<typeof orgVersions>;
   readonly #directory: Directory;
 
   constructor(
@@ -44,14 +44,19 @@ export class Authenticator {
     private readonly tokens: Tokens,
     private readonly clock: Clock,
   ) {
-    this.#versions = new OrgVersions(database);
+    this.#versions = orgVersions(database);
     this.#directory = new Directory(database);
   }
 
+  /** The grant that an unexpired token names, if it was verified before. It may be revoked. */
+  grantOf(token: string): string | undefined {
+    const claims = this.#known(token);
+    return claims && this.clock().getTime() < claims.exp * 1_000 ? claims.grant : undefined;
+  }
+
   async authenticate(token: string, address: Address): Promise<Principal> {
-    const known = this.#verified.get(token);
-    const claims = known && this.tokens.publicKey(known.keyId) ? known : await this.#verify(token);
-    const version = await this.#versions.current(claims.org);
+    const claims = this.#known(token) ?? (await this.#verify(token));
+    const version = await this.#versions.ask(claims.org);
     const org = version && (await this.#directory.org(claims.org, version));
     const holder = version && (await this.#directory.holder(claims.org, version, claims.grant));
     if (!org || !holder) throw new Unauthenticated("This token's grant no longer exists.");
@@ -91,7 +96,7 @@ export class Authenticator {
 
   /** For a link that a grant was given earlier: who it stands for now, and whether it holds. */
   async linkHolder(link: { org: string; grant: string; project?: string }) {
-    const version = await this.#versions.current(link.org);
+    const version = await this.#versions.ask(link.org);
     if (!version) return undefined;
     const [org, holder, project] = await Promise.all([
       this.#directory.org(link.org, version),
@@ -105,6 +110,11 @@ export class Authenticator {
     const projectRole = project && effectiveRole(person.role, roles.get(project.id));
     const principal: Principal = { org, person, grant, project, projectRole };
     return { principal, isGranted: !isRevoked && this.clock() < grant.expiresAt };
+  }
+
+  #known(token: string): Claims | undefined {
+    const claims = this.#verified.get(token);
+    return claims && this.tokens.publicKey(claims.keyId) ? claims : undefined;
   }
 
   async #verify(token: string): Promise<Claims> {

@@ -17,21 +17,19 @@ export interface Holder {
 
 /** Shares one load between concurrent callers, and keeps neither a failure nor a miss. */
 function remembered<T>(max: number) {
-  const known = new LRUCache<string, Promise<T | undefined>>({ max });
-  return (key: string, load: () => Promise<T | undefined>): Promise<T | undefined> => {
+  const known = new LRUCache<string, { version: number; value: Promise<T | undefined> }>({ max });
+  return (key: string, version: number, load: () => Promise<T | undefined>) => {
     const cached = known.get(key);
-    if (cached) return cached;
-    const loading = load();
-    known.set(key, loading);
-    loading.then(
-      (value) => value ?? known.delete(key),
-      () => known.delete(key),
-    );
-    return loading;
+    if (cached?.version === version) return cached.value;
+    const value = load();
+    const forget = () => known.peek(key)?.value === value && known.delete(key);
+    known.set(key, { version, value });
+    value.then((loaded) => loaded ?? forget(), forget);
+    return value;
   };
 }
 
-/** Orgs, projects and grants as of an org's version. A new version simply misses the cache. */
+/** Orgs, projects and grants as of an org's version. Another version replaces what was known. */
 export class Directory {
   readonly #orgs = remembered<Org>(10_000);
   readonly #projects = remembered<Project>(2_000);
@@ -40,7 +38,7 @@ export class Directory {
   constructor(private readonly database: Database) {}
 
   org(orgId: string, version: number): Promise<Org | undefined> {
-    return this.#orgs(`${orgId}:${version}`, async () => {
+    return this.#orgs(orgId, version, async () => {
       const { id, key, name, settings } = orgs;
       const [org] = await this.database
         .reader({ orgId })
@@ -51,7 +49,7 @@ export class Directory {
   }
 
   project(orgId: string, version: number, projectKey: string): Promise<Project | undefined> {
-    return this.#projects(`${orgId}:${version}:${projectKey}`, async () => {
+    return this.#projects(`${orgId}:${projectKey}`, version, async () => {
       const { id, key, name, settings } = projects;
       const [project] = await this.database
         .reader({ orgId })
@@ -63,7 +61,7 @@ export class Directory {
   }
 
   holder(orgId: string, version: number, grantId: string): Promise<Holder | undefined> {
-    return this.#holders(`${orgId}:${version}:${grantId}`, async () => {
+    return this.#holders(`${orgId}:${grantId}`, version, async () => {
       const rows = await this.database
         .reader({ orgId })
         .select({

@@ -74,12 +74,12 @@ async function send(
   try {
     const reply = await peer.request("tools/call", params, {
       timeoutMs: upstream.timeoutSeconds * 1_000,
-      signal: context.signal(),
+      signal: context.cancellation,
       progress: context.wantsProgress ? progress : undefined,
-      headers: {
-        ...mirroredArguments(definition.inputSchema, params.arguments),
-        ...credential.headers,
-      },
+      headers: Object.assign(
+        mirroredArguments(definition.inputSchema, params.arguments),
+        credential.headers,
+      ),
     });
     return answerFrom(reply, { maxCharacters: upstream.maxResultCharacters, known, found });
   } finally {

@@ -47,11 +47,11 @@ function cleanText(text: string, { found, known }: Screening): string {
 function split(block: ContentBlock) {
   if (block.type === "text") {
     const { text, ...rest } = block;
-    return { rest, text, join: (clean: object, text?: string) => ({ ...clean, text }) };
+    return { rest, text, join: (clean: object, text?: string) => Object.assign(clean, { text }) };
   }
   if (block.type === "image" || block.type === "audio") {
     const { data, ...rest } = block;
-    return { rest, join: (clean: object) => ({ ...clean, data }) };
+    return { rest, join: (clean: object) => Object.assign(clean, { data }) };
   }
   if (block.type === "resource_link") return { rest: block, join: (clean: object) => clean };
   const { text, blob, ...resource } = block.resource as { text?: unknown; blob?: unknown };
@@ -114,6 +114,19 @@ function screenResult(result: CallToolResult, screening: Screening): Answer {
   return answer;
 }
 
+const isPlainText = (block: unknown) =>
+  isFields(block) &&
+  block.type === "text" &&
+  typeof block.text === "string" &&
+  Object.keys(block).length === 2;
+
+/** Most results are, and the SDK's full check would cost more than the rest of the screening. */
+const isOnlyText = (result: unknown) =>
+  isFields(result) &&
+  Object.keys(result).length === 1 &&
+  Array.isArray(result.content) &&
+  result.content.every(isPlainText);
+
 /** The upstream's own result or error, with secrets removed and its size capped. */
 export function answerFrom(reply: Reply, screening: Screening): Answer {
   const { result, error } = reply;
@@ -131,6 +144,6 @@ export function answerFrom(reply: Reply, screening: Screening): Answer {
     const protocolError = { code: Number(error.code), message, data: screened.structuredContent };
     return { isError: true, content: screened.content, protocolError };
   }
-  if (!isSpecType.CallToolResult(result)) throw malformed();
+  if (!isOnlyText(result) && !isSpecType.CallToolResult(result)) throw malformed();
   return screenResult(result as CallToolResult, screening);
 }

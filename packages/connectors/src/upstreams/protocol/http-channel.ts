@@ -146,7 +146,7 @@ export class HttpChannel implements Channel {
     answer: HttpAnswer,
     deadline: number,
     resumed: AbortController,
-    cancellation?: AbortSignal,
+    cancellation: Asking["signal"],
   ): Promise<never> {
     const { signal } = resumed;
     const cancel = () => resumed.abort();

@@ -6,6 +6,7 @@ import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as pause } from "node:timers/promises";
+import { UnderWay } from "@proctor/contract";
 import { UpstreamFault, type FaultKind } from "./faults.ts";
 import {
   announcesNewTools,
@@ -44,7 +45,7 @@ export class LocalChannel implements Channel {
   version: string | undefined;
   readonly exited: Promise<void>;
   readonly #child: ChildProcessByStdio<Writable, Readable, null>;
-  readonly #waiting = new Map<unknown, Waiting>();
+  readonly #waiting = new UnderWay<unknown, Waiting>();
   #isRunning = true;
 
   constructor(
@@ -88,12 +89,12 @@ export class LocalChannel implements Channel {
       const end = (outcome: Message | UpstreamFault) => {
         clearTimeout(timer);
         signal?.removeEventListener("abort", cancel);
-        this.#waiting.delete(request.id);
+        forget();
         if (outcome instanceof UpstreamFault) reject(outcome);
         else resolve(outcome);
       };
       signal?.addEventListener("abort", cancel);
-      this.#waiting.set(request.id, { asking, end });
+      const forget = this.#waiting.add(request.id, { asking, end });
       this.#write(request);
     });
   }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { METHOD_NOT_FOUND } from "@modelcontextprotocol/server";
-import type { Progress } from "@proctor/contract";
+import type { Progress, StopSignal } from "@proctor/contract";
 
 /** The most that one answer may weigh on the wire, images and progress included. */
 export const MAX_ANSWER_BYTES = 10 * 1024 * 1024;
@@ -29,7 +29,7 @@ export interface Request extends Message {
 
 export interface Asking {
   timeoutMs: number;
-  signal?: AbortSignal;
+  signal?: StopSignal;
   progress?(progress: Progress): void;
   /** Credentials, and what the tool's schema mirrors into headers. */
   headers?: Record<string, string>;

@@ -37,7 +37,10 @@ async function request(channel: Channel, method: string, params: Fields, asking:
   const shared = channel.version === MODERN_VERSION ? envelope : undefined;
   const _meta = asking.progress ? { ...shared, progressToken: id } : shared;
   try {
-    return await channel.ask({ jsonrpc: "2.0", id, method, params: { ...params, _meta } }, asking);
+    return await channel.ask(
+      { jsonrpc: "2.0", id, method, params: _meta ? { _meta, ...params } : params },
+      asking,
+    );
   } catch (error) {
     const isAbandoned =
       error instanceof UpstreamFault && error.mayHaveRun && error.kind !== "broken";
