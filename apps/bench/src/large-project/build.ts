@@ -20,6 +20,7 @@ async function inBulk({ gateway, org, project }: TestTenant, statements: string[
 
 export async function buildHistory(tenant: TestTenant, { cases, runs, events }: Size) {
   await raiseBudgets(tenant);
+  await tenant.agent({ label: "past sessions" });
   const testData = async () => {
     await seedCases(tenant, cases);
     await inBulk(tenant, [
@@ -38,9 +39,31 @@ export async function buildHistory(tenant: TestTenant, { cases, runs, events }: 
   await tenant.gateway.database.pool.query("vacuum analyze");
 }
 
-/** Today's work, through the real operations: one of everything, an open run and a CI run. */
-export async function addPresent(tenant: TestTenant, { cases }: Size) {
+export const UPSTREAM = "echo";
+export const SCAN = {
+  name: "shop",
+  files: 0,
+  languages: [],
+  frameworks: [],
+  databases: [],
+  auth: [],
+  testTools: [],
+  testFiles: 0,
+  testFolders: [],
+  testCommands: [],
+  ci: [],
+  apiDescriptions: [],
+  notes: [],
+};
+
+/**
+ * Today's work, through the real operations: one of everything, an open run and a CI run.
+ * `outsideUrl` is an MCP server with the tool `echo`, which the gateway may reach.
+ */
+export async function addPresent(tenant: TestTenant, { cases }: Size, outsideUrl: string) {
   const { lead } = tenant;
+  await lead.call("store_scan", { scan: SCAN });
+  await lead.call("add_upstream", { name: UPSTREAM, url: outsideUrl });
   const furniture = await furnish(tenant);
   const { key } = await lead.call("create_run", { title: "Today", suites: ["Area 1"] });
   const { items } = await lead.call("list_run_items", { key });
@@ -50,6 +73,10 @@ export async function addPresent(tenant: TestTenant, { cases }: Size) {
   );
   return {
     ...furniture,
+    lead,
+    colleague: await tenant.member("tester"),
+    caseCount: cases,
+    outsideUrl,
     openRun: { key, cases: items.map((item) => item.case) },
     ciRun: await ciRun(lead, Object.fromEntries(tests)),
   };

@@ -87,7 +87,7 @@ export function auditSql(cases: number, events: number): string[] {
     select ${numbered("n")}, grants.id, person_id, 'agent-' || n % 5 || '/1.0', ${startedAt},
       ${startedAt}, ${startedAt}, 'idle', ${SESSION_CALLS}
     from generate_series(0, ${sessions - 1}) n,
-      (select id, person_id from grants where org_id = current_org() limit 1) grants`,
+      (select id, person_id from grants where project_id = current_project() limit 1) grants`,
     `insert into audit_events (id, time, project_id, project, person, grant_id, grant_label,
       session_id, client, ip, face, server, tool, tier, outcome, duration_ms, arguments, returned)
     select (lpad(to_hex(ms), 12, '0') || '70008000000000000000')::uuid, to_timestamp(ms / 1000.0),

@@ -1,91 +1,93 @@
-import { isAgentTool } from "@proctor/guard";
-import { cliSettings, newTenant, type TestTenant } from "@proctor/testkit";
+import { newTenant, type TestTenant } from "@proctor/testkit";
+import { serveUpstream } from "@proctor/testkit/upstream";
 import type { Bench, Scenario } from "../harness/bench.ts";
-import { timeCommand } from "../harness/commands.ts";
-import { percentile, round, timeEach } from "../harness/measure.ts";
+import { percentile, round } from "../harness/measure.ts";
 import { addPresent, buildHistory, type Size } from "../large-project/build.ts";
-import { everyCall } from "../large-project/calls.ts";
+import { everyCall, UNTIMED, type Call } from "../large-project/calls.ts";
+import { facesOf, timeCall, type Face } from "../large-project/faces.ts";
 
 const TARGET_MS = 50;
-const SHOWN = 20;
+const COMMAND_TARGET_MS = 300;
 const SMALL = { cases: 2_000, runs: 10, events: 10_000 };
 const LARGE = { cases: 100_000, runs: 500, events: 5_000_000 };
-const COMMANDS = [
-  ["get-case", "--key", "TC-5"],
-  ["search-cases", "--query", "coba"],
-  ["list-runs"],
-];
 
-/** The p95 of each call through the API and, for an agent's tool, through MCP. */
-async function timeProject(bench: Bench, tenant: TestTenant, size: Size) {
+type Times = Partial<Record<"api" | "mcp" | "cli", number>>;
+
+/** By call: its p95 through the API and through MCP, and the median of three commands. */
+async function timeProject(bench: Bench, tenant: TestTenant, size: Size, outsideUrl: string) {
   const start = performance.now();
   await buildHistory(tenant, size);
-  const project = await addPresent(tenant, size);
+  const project = await addPresent(tenant, size, outsideUrl);
   console.log(`Built ${JSON.stringify(size)} in ${round((performance.now() - start) / 1_000)} s`);
 
-  const mcp = await project.agent.mcp("2026", "?toolsets=all");
-  bench.onClose(() => mcp.client.close());
-  let turn = 0;
-  const p95 = async (call: () => Promise<unknown>) => {
-    await timeEach(bench.size(2, 1), call);
-    return round(percentile(await timeEach(bench.size(21, 2), call), 0.95));
+  const faces = await facesOf(project);
+  bench.onClose(faces.close);
+  const p95 = async (call: Call, face: Face) => {
+    if (!face.carries(call)) return undefined;
+    await timeCall(call, face, bench.size(2, 0));
+    return round(percentile(await timeCall(call, face, bench.size(21, 1)), 0.95));
   };
-  const times = new Map<string, { api: number; mcp?: number }>();
-  for (const { operation, label, inputFor } of everyCall(project)) {
-    const { name, tier } = operation;
-    const api = await p95(async () => {
-      const response = await tenant.lead.post(name, inputFor(turn++));
-      const answer = await response.text();
-      if (!response.ok) throw new Error(`${label} was refused: ${answer}`);
+  const median = async (call: Call, face: Face) =>
+    face.carries(call)
+      ? round(percentile(await timeCall(call, face, bench.size(3, 1)), 0.5))
+      : undefined;
+
+  const times = new Map<string, Times>();
+  for (const [index, call] of everyCall(project).entries()) {
+    times.set(call.label, {
+      api: await p95(call, faces.api),
+      mcp: await p95(call, faces.mcp),
+      // Starting processes would take most of a quick run.
+      cli: index % bench.size(1, 20) === 0 ? await median(call, faces.cli) : undefined,
     });
-    const isTool = isAgentTool(operation) && tier !== "critical";
-    times.set(label, {
-      api,
-      ...(isTool && { mcp: await p95(() => mcp.call(name, inputFor(turn++))) }),
-    });
-  }
-  for (const command of COMMANDS) {
-    const taken = await timeCommand(bench, command, cliSettings(project.agent));
-    console.log(`proctor ${command.join(" ")}: p95 ${round(percentile(taken, 0.95))} ms`);
   }
   return times;
+}
+
+const slowerOf = ({ api = 0, mcp = 0 }: Times) => Math.max(api, mcp);
+
+function printSideBySide(small: Map<string, Times>, large: Map<string, Times>): void {
+  const slowestFirst = [...large].sort(([, a], [, b]) => slowerOf(b) - slowerOf(a));
+  const rows = slowestFirst.map(([label, onLarge]) => {
+    const cells = (["api", "mcp", "cli"] as const).flatMap((face) => [
+      [`${face.toUpperCase()}, small`, small.get(label)?.[face]],
+      [`${face.toUpperCase()}, large`, onLarge[face]],
+    ]);
+    return [label, Object.fromEntries(cells.filter(([, ms]) => ms !== undefined))] as const;
+  });
+  console.table(Object.fromEntries(rows));
 }
 
 export const largeProject: Scenario = {
   name: "large-project",
   description:
-    "every read and the common writes, on 100,000 cases, a million results and five million events",
+    "every interactive operation, on 100,000 cases, a million results and five million events",
   async run(bench) {
-    // Without jobs: the first scan for duplicates would compete with what is timed.
-    const { setup } = await bench.gateway({ PROCTOR_JOBS: "off" });
-    const small = await timeProject(bench, await newTenant(setup), SMALL);
-    const large = await timeProject(bench, await newTenant(setup), bench.quick ? SMALL : LARGE);
+    const outside = await serveUpstream({ echo: { run: () => "echo" } });
+    bench.onClose(outside.close);
+    const { setup } = await bench.gateway({
+      // The first scan for duplicates would compete with what is timed.
+      PROCTOR_JOBS: "off",
+      PROCTOR_OUTBOUND_ALLOW: new URL(outside.url).host,
+    });
+    const timeAt = async (size: Size) =>
+      timeProject(bench, await newTenant(setup), size, outside.url);
+    const small = await timeAt(SMALL);
+    const large = await timeAt(bench.quick ? SMALL : LARGE);
 
-    const rows = [...large]
-      .map(([label, { api, mcp }]) => ({ label, api, mcp, worst: Math.max(api, mcp ?? 0) }))
-      .sort((a, b) => b.worst - a.worst);
-    const slow = rows.filter(({ worst }) => worst >= TARGET_MS);
-    console.table(
-      Object.fromEntries(
-        rows.slice(0, Math.max(SHOWN, slow.length)).map(({ label, api, mcp }) => [
-          label,
-          {
-            "small, API": small.get(label)?.api,
-            "large, API": api,
-            ...(mcp && { "large, MCP": mcp }),
-          },
-        ]),
-      ),
-    );
-    const median = percentile(
-      rows.map(({ worst }) => worst),
-      0.5,
-    );
+    printSideBySide(small, large);
+    for (const [name, why] of Object.entries(UNTIMED)) console.log(`Not timed: ${name}: ${why}.`);
+    const calls = [...large.values()].map(slowerOf);
+    const met = calls.filter((ms) => ms < TARGET_MS).length;
     console.log(
-      `${rows.length - slow.length} of ${rows.length} calls have a p95 under ${TARGET_MS} ms; the median is ${median} ms.`,
+      `${met} of ${calls.length} calls have a p95 under ${TARGET_MS} ms; the median is ${percentile(calls, 0.5)} ms.`,
     );
-    bench.target("The slowest p95 on the large project, in ms", rows[0]?.worst ?? NaN, {
+    bench.target("The slowest p95 on the large project, in ms", Math.max(...calls), {
       under: TARGET_MS,
+    });
+    const commands = [...large.values()].map(({ cli = 0 }) => cli);
+    bench.target("The slowest command there, from start to exit, in ms", Math.max(...commands), {
+      under: COMMAND_TARGET_MS,
     });
   },
 };
