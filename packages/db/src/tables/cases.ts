@@ -117,6 +117,7 @@ export const caseVersions = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.projectId, table.caseNumber, table.version] }),
+    index("case_versions_by_suite").on(table.suite, table.projectId),
     caseKey("case_versions_case", table),
     projectPolicy(),
   ],

@@ -202,7 +202,7 @@ export const results = pgTable(
       .on(table.caseNumber, table.projectId, table.run, table.sequence)
       .where(sql`outcome = 'failed' and retracts is null`),
     index("results_marked")
-      .on(table.caseNumber, table.projectId, table.run, table.sequence)
+      .on(table.run, table.projectId, table.caseNumber, table.sequence)
       .where(sql`unverified or flaky or retracts is not null`),
     // To the version, not the run: every reporter would share a lock on the run's one row.
     foreignKey({

@@ -17,6 +17,7 @@ export const postings = pgTable(
     term: term("term").notNull(),
     shelf: text("shelf", { enum: shelves }).notNull(),
     block: integer("block").notNull(),
+    /** A migration stores these uncompressed: packing them took most of the time of an edit. */
     entries: bytea("entries").notNull(),
   },
   (table) => [
