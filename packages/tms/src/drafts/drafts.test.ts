@@ -57,6 +57,13 @@ describe("a draft of a new case", () => {
     expect(revised).toMatchObject({ key: "D-1", state: "open", version: 2 });
     const unread = await refusedReview({ draft: "D-1", verdict: "promote", draftVersion: 1 });
     expect(unread.code).toBe("version_conflict");
+    expect(await refusedReview({ draft: "D-1", verdict: "promote" })).toMatchObject({
+      code: "version_conflict",
+      message: expect.stringContaining("draftVersion"),
+      currentVersion: 2,
+    });
+    const { decisions } = await review({ draft: "D-1", verdict: "promote", draftVersion: 2 });
+    expect(decisions).toMatchObject([{ state: "promoted" }]);
   });
 
   it("is replayed while it is open, and made anew once it is withdrawn", async () => {

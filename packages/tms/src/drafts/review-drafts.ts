@@ -31,7 +31,7 @@ const decisionInput = (project: Project) =>
       comment: text(4000).optional(),
       draftVersion: versionNumber
         .optional()
-        .describe("The version of the draft that you read. Refused if it was revised since."),
+        .describe("The version of the draft that you read. Needed to promote a revised draft."),
       caseVersion: versionNumber
         .optional()
         .describe("To promote an edit whose case has moved on: the case's current version."),
@@ -41,6 +41,19 @@ const decisionInput = (project: Project) =>
       message: "only a promotion can carry edits",
     });
 type Decision = z.output<ReturnType<typeof decisionInput>>;
+
+/** An author can revise a draft while it is being read, so a promotion names what it approves. */
+function assertSeen({ version }: DraftRow, { draft, verdict, draftVersion }: Decision): void {
+  if (draftVersion === undefined && verdict === "promote" && version > 1) {
+    throw new Refusal(
+      "version_conflict",
+      `${draft} has been revised, and is at version ${version}. Read it with get_draft, then ` +
+        "promote it with that version as draftVersion.",
+      { details: { draft, currentVersion: version } },
+    );
+  }
+  assertVersion(draft, version, draftVersion ?? version);
+}
 
 /** Only the fields that the draft changed are laid over the case as it is now. */
 function rebased(draft: DraftRow, { base, current }: EditedCase, decision: Decision): CaseState {
@@ -142,7 +155,7 @@ export const reviewDrafts = defineOperation({
     });
     for (const { draft, decision } of reviews) {
       assertPending(draft);
-      assertVersion(decision.draft, draft.version, decision.draftVersion ?? draft.version);
+      assertSeen(draft, decision);
       context.changed({ kind: "draft_reviewed", key: decision.draft });
     }
     const promoted = await promote(
