@@ -1,4 +1,10 @@
-import { defineOperation, notFound, timestamp, type TenantDb } from "@proctor/contract";
+import {
+  cursorInput,
+  defineOperation,
+  notFound,
+  timestamp,
+  type ProjectContext,
+} from "@proctor/contract";
 import { sharedLookup } from "@proctor/db";
 import type { CaseContent } from "@proctor/db/cases";
 import { z } from "zod";
@@ -14,6 +20,7 @@ import {
   emailSql,
   type AuthorOutput,
 } from "./output.ts";
+import { partAskedFor, partFields, partFor } from "./parts.ts";
 import { unknownVersion } from "./read.ts";
 
 const output = caseContentOutput.extend({
@@ -32,6 +39,7 @@ const output = caseContentOutput.extend({
   reviewer: z.string().optional(),
   lastResult: lastResultOutput.optional(),
   draft: z.literal(true).optional(),
+  ...partFields,
   ...draftSummaryOutput.pick({ state: true, case: true, comment: true }).partial().shape,
 });
 
@@ -78,16 +86,23 @@ export const getCase = defineOperation({
   scope: "read",
   toolset: "cases",
   listed: true,
-  input: z.strictObject({ key: caseReference, version: versionNumber.optional() }),
+  input: z.strictObject({
+    key: caseReference,
+    version: versionNumber.optional(),
+    cursor: cursorInput,
+  }),
   output,
-  async run({ db }, { key, version }) {
-    const draft = draftKeys.parse(key) && (await draftAsCase(db, key, version));
+  async run(context, input) {
+    const { db, caller } = context;
+    const { key } = input;
+    const { version, piece } = partAskedFor(input);
+    const draft = draftKeys.parse(key) && (await draftAsCase(context, key, version, piece));
     if (draft) return draft;
     const row = await selectCase(db, { number: caseKeys.parse(key), alias: key, version });
     if (!row) throw notFound("case or draft", key, "Find its key with search_cases.");
     const shown = version ?? row.current;
     if (!row.content) throw unknownVersion(caseKeys.format(row.number), shown, row.current);
-    const { title, ...content } = row.content;
+    const { title, ...content } = partFor(caller, row.content, shown, piece);
     return {
       key: caseKeys.format(row.number),
       aliases: row.aliases,
@@ -107,12 +122,18 @@ export const getCase = defineOperation({
   },
 });
 
-async function draftAsCase(db: TenantDb, key: string, version?: number) {
+async function draftAsCase(
+  { db, caller }: ProjectContext,
+  key: string,
+  version?: number,
+  piece?: number,
+) {
   const draft = await findDraft(db, key);
   if (!draft) return undefined;
   if (version !== undefined && version !== draft.version) {
     throw unknownVersion(key, version, draft.version);
   }
   const { createdAt, kind, likelyDuplicate, ...summary } = summaryOf(draft);
-  return { ...summary, draft: true as const, aliases: [], ...draft.content, writtenAt: createdAt };
+  const content = partFor(caller, draft.content, draft.version, piece);
+  return { ...summary, draft: true as const, aliases: [], ...content, writtenAt: createdAt };
 }

@@ -35,12 +35,13 @@ export const getRun = defineOperation({
       cursor: cursorInput,
     }),
   output: runOutput.extend({ items: z.array(itemDetailsOutput), cursor: cursorOutput }),
-  async run({ db, caller }, { key, status, cursor }) {
+  async run(context, { key, status, cursor }) {
+    const { db, caller } = context;
     const after = decodeCursor(cursor, z.int32()) ?? 0;
     const number = runNumber(key);
     const [run, items] = await Promise.all([
       describeRun(db, key),
-      readPage(db, number, after, status ?? null),
+      readPage(context, number, after, status ?? null),
     ]);
     return { ...run, ...cutPage(caller, items, PAGE, ({ position }) => position) };
   },
@@ -64,9 +65,10 @@ export const getRunItem = defineOperation({
     configuration: z.string().max(100).optional(),
   }),
   output: itemDetailsOutput,
-  async run({ db }, input) {
+  async run(context, input) {
+    const { db } = context;
     const run = await resolveRun(db, input.run);
     const { number } = await resolveCase(db, input.case);
-    return chooseItem(await readCase(db, run.number, number), input);
+    return chooseItem(await readCase(context, run.number, number), input);
   },
 });

@@ -1,10 +1,11 @@
-import type { Project, TenantDb } from "@proctor/contract";
+import type { Project, ProjectContext } from "@proctor/contract";
 import { statement } from "@proctor/db";
 import type { CaseContent } from "@proctor/db/cases";
 import { outcomes } from "@proctor/db/runs";
 import { z } from "zod";
 import { attachmentsSql, attachmentSummary } from "../attachments/read.ts";
 import { caseContentOutput, stepOutput } from "../cases/output.ts";
+import { partFields, partFor } from "../cases/parts.ts";
 import { linkOutput, linksSql } from "../links/output.ts";
 import {
   resultJson,
@@ -50,6 +51,7 @@ export const itemDetailsOutput = itemOutput.extend({
   steps: z.array(stepOutput.extend({ step: z.number() })),
   /** Set when the case has been edited since it was pinned. */
   latestVersion: z.number().optional(),
+  ...partFields,
   result: resultOutput.optional(),
   links: z.array(linkOutput).optional(),
   attachments: z.array(attachmentSummary).optional(),
@@ -77,11 +79,14 @@ export function itemDetailsReader<Values extends unknown[]>(chosen: string) {
       ${ofPinnedVersion("content")} as content,
       (select ${resultJson} from results result where ${standsForItem}) as result
     from (${chosen}) item order by position`);
-  return async (db: TenantDb, ...values: Values): Promise<ItemDetails[]> =>
-    (await read(db, ...values)).map(({ item, content, result }) => ({
-      ...item,
-      ...content,
-      steps: content.steps.map((step, index) => ({ step: index + 1, ...step })),
-      ...(result && { result: withStepAtFault(result) }),
-    }));
+  return async ({ db, caller }: ProjectContext, ...values: Values): Promise<ItemDetails[]> =>
+    (await read(db, ...values)).map(({ item, content, result }) => {
+      const shown = partFor(caller, content, item.version);
+      return {
+        ...item,
+        ...shown,
+        steps: shown.steps.map((step, index) => ({ step: index + 1, ...step })),
+        ...(result && { result: withStepAtFault(result) }),
+      };
+    });
 }
