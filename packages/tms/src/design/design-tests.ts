@@ -64,17 +64,18 @@ export const designTestsOperation = defineOperation({
       identity,
     ]);
     const copies = await findCopies(db, design.cases);
-    const cases: z.output<typeof coveredCase>[] = [];
-    for (const designed of page.items) {
-      const coveredBy = copies.get(designed.id);
-      const nearest = coveredBy ? [] : await findNearest(db, designed);
-      const like = nearest.find(({ likelyDuplicate }) => likelyDuplicate)?.candidate;
-      cases.push({
+    const nearest = await findNearest(
+      db,
+      page.items.filter(({ id }) => !copies.has(id)),
+    );
+    const cases = page.items.map((designed) => {
+      const like = nearest.get(designed.id)?.find((one) => one.likelyDuplicate)?.candidate;
+      return {
         ...designed,
-        coveredBy,
+        coveredBy: copies.get(designed.id),
         resembles: like && { key: like.key, title: like.title },
-      });
-    }
+      };
+    });
     return {
       ...design,
       // Once is enough: it can be as large as a page.

@@ -128,3 +128,10 @@ it("does not take another feature's probes for duplicates", async () => {
   const { drafts } = await lead.call("draft_design", probes("Add to cart", "note"));
   expect(drafts.map(({ likelyDuplicate }) => likelyDuplicate)).toEqual(Array(11).fill(false));
 });
+
+it("keeps its prompt without the secrets in it", async () => {
+  const agent = await (await newTenant()).agent();
+  await agent.call("draft_design", { ...cart, ...filed, prompt: `Use ${agent.token} for it` });
+  const { prompt } = await agent.call("get_draft", { key: "D-1" });
+  expect(prompt).toMatch(/^Use \[redacted [^\]]+\] for it$/);
+});

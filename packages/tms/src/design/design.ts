@@ -13,7 +13,7 @@ import { forEachEntry } from "../search/entries.ts";
 import { readPostings } from "../search/postings.ts";
 import { documentId } from "../search/ranking.ts";
 import { copyTerm } from "../search/reindex.ts";
-import { findSimilar } from "../search/similar.ts";
+import { findSimilarToEach } from "../search/similar.ts";
 
 const TECHNIQUE = "\n\nTechnique: ";
 
@@ -50,9 +50,21 @@ export async function findCopies(db: TenantDb, cases: DesignedCase[]) {
   );
 }
 
-/** The suite's nearest cases. Designed ones share their wording, so only a title makes two alike. */
-export async function findNearest(db: TenantDb, { title, steps }: DesignedCase) {
-  return (await findSimilar(db, { title, steps })).filter(
-    ({ candidate }) => candidate.title === title || !candidate.description?.includes(TECHNIQUE),
+/**
+ * The suite's nearest cases, by the id of each designed one. Designed cases share their wording, so
+ * only a title makes two of those alike.
+ */
+export async function findNearest(db: TenantDb, cases: DesignedCase[]) {
+  const similar = await findSimilarToEach(
+    db,
+    cases.map(({ title, steps }) => ({ title, steps })),
+  );
+  return new Map(
+    cases.map(({ id, title }, index) => [
+      id,
+      similar[index]?.filter(
+        ({ candidate }) => candidate.title === title || !candidate.description?.includes(TECHNIQUE),
+      ),
+    ]),
   );
 }

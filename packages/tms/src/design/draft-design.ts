@@ -15,7 +15,7 @@ import { lockCaseWriters } from "../cases/lock.ts";
 import { checkSteps, likenessOf } from "../drafts/checks.ts";
 import { DRAFT_LIMITS, draftText } from "../drafts/limits.ts";
 import { isPending } from "../drafts/states.ts";
-import { openDraft, readDrafts } from "../drafts/store.ts";
+import { openDrafts, readDrafts } from "../drafts/store.ts";
 import { draftOpened, opening } from "../drafts/undo.ts";
 import { suiteReference } from "../suites/path.ts";
 import { destination } from "../suites/store.ts";
@@ -129,29 +129,31 @@ export const draftDesign = defineOperation({
     }
     assertCouldFit(context, checked.length - skipped.length);
 
+    const fit = checked.flatMap(({ designed, content, warnings }) =>
+      content ? { designed, content, warnings } : [],
+    );
     // All look-ups come first, or the new drafts would crowd out the suite's own cases.
-    const proposals = [];
-    for (const { designed, content, warnings } of checked) {
-      if (!content) continue;
-      proposals.push({
-        id: designed.id,
-        content,
-        warnings,
-        ...likenessOf(await findNearest(db, designed)),
-      });
-    }
-    const drafts = [];
-    for (const { id, ...proposal } of proposals) {
-      const draft = await openDraft(context, {
+    const nearest = await findNearest(
+      db,
+      fit.map(({ designed }) => designed),
+    );
+    const opened = await openDrafts(
+      context,
+      fit.map(({ designed, ...proposal }) => ({
         ...proposal,
+        ...likenessOf(nearest.get(designed.id) ?? []),
         suite,
         prompt: input.prompt,
         reason: null,
-      });
-      context.changed(opening(draft));
-      const { number, content, likelyDuplicate } = draft;
-      drafts.push({ id, key: draftKeys.format(number), title: content.title, likelyDuplicate });
-    }
+      })),
+    );
+    for (const draft of opened) context.changed(opening(draft));
+    const drafts = opened.map(({ number, content, likelyDuplicate }, index) => ({
+      id: fit[index]?.designed.id ?? "",
+      key: draftKeys.format(number),
+      title: content.title,
+      likelyDuplicate,
+    }));
     return { suite, drafts, covered: copies.size, skipped, notes: design.notes };
   },
 });

@@ -1,5 +1,4 @@
 import { defineOperation, type TenantDb } from "@proctor/contract";
-import { scrubText } from "@proctor/guard";
 import { z } from "zod";
 import { contentOf } from "../cases/content.ts";
 import { labels, vocabularyForNew } from "../cases/inputs.ts";
@@ -63,8 +62,7 @@ export const draftCase = defineOperation({
     const draft = await openDraft(context, {
       suite: suite.path,
       content,
-      // People paste credentials into chats, and every member of the project can read a draft.
-      prompt: input.prompt && scrubText(input.prompt),
+      prompt: input.prompt,
       reason: null,
       distinctFrom,
       ...(await checkDuplicates(db, content, { distinctFrom })),

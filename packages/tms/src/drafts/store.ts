@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { notFound, Refusal, type Author, type TenantDb, type Transaction } from "@proctor/contract";
 import { onlyRow, takeNumbers } from "@proctor/db";
 import { drafts } from "@proctor/db/drafts";
+import { scrubText } from "@proctor/guard";
 import { getTableColumns, inArray, sql } from "drizzle-orm";
 import { draftKeys } from "../cases/keys.ts";
 import { lockCaseWriters } from "../cases/lock.ts";
@@ -87,21 +88,34 @@ export type Proposal = Pick<
   "suite" | "content" | "reason" | "similar" | "likelyDuplicate" | "warnings"
 >;
 
-export async function openDraft(
+type NewDraft = Proposal &
+  Partial<Pick<DraftRow, "prompt" | "distinctFrom" | "caseNumber" | "baseVersion">>;
+
+/** One draft for each proposal, in the same order. */
+export async function openDrafts(
   { db, author, now }: Writer,
-  proposal: Proposal &
-    Partial<Pick<DraftRow, "prompt" | "distinctFrom" | "caseNumber" | "baseVersion">>,
-): Promise<DraftRow> {
-  const number = await takeNumbers(db, "draft");
-  const fresh = { number, version: 1, stamp: randomUUID(), state: "open" as const };
-  const draft = onlyRow(
-    await db
-      .insert(drafts)
-      .values({ distinctFrom: [], ...proposal, ...fresh, ...author, createdAt: now })
-      .returning(columns),
-  );
-  await reindex(db, [], indexed(draft));
-  return draft;
+  proposals: NewDraft[],
+): Promise<DraftRow[]> {
+  const first = await takeNumbers(db, "draft", proposals.length);
+  const rows = proposals.map((proposal, index) => ({
+    distinctFrom: [],
+    ...proposal,
+    // People paste credentials into chats, and every member of the project can read a draft.
+    prompt: proposal.prompt && scrubText(proposal.prompt),
+    number: first + index,
+    version: 1,
+    stamp: randomUUID(),
+    state: "open" as const,
+    ...author,
+    createdAt: now,
+  }));
+  const opened = await db.insert(drafts).values(rows).returning(columns);
+  await reindex(db, [], opened.flatMap(indexed));
+  return opened.sort((a, b) => a.number - b.number);
+}
+
+export async function openDraft(writer: Writer, proposal: NewDraft): Promise<DraftRow> {
+  return onlyRow(await openDrafts(writer, [proposal]));
 }
 
 const replaceAll = Object.fromEntries(

@@ -9,15 +9,27 @@ export interface Entry {
   length: number;
 }
 
-export function packEntries(entries: Entry[]): Buffer {
-  const packed = Buffer.allocUnsafe(entries.length * ENTRY_BYTES);
+export function packEntries(entries: Entry[], earlier?: Buffer): Buffer {
+  const packed = Buffer.allocUnsafe((earlier?.length ?? 0) + entries.length * ENTRY_BYTES);
+  const start = earlier?.copy(packed) ?? 0;
   entries.forEach(({ number, frequency, length }, index) => {
-    const at = index * ENTRY_BYTES;
+    const at = start + index * ENTRY_BYTES;
     packed.writeUInt32LE(number, at);
     packed.writeUInt8(frequency, at + 4);
     packed.writeUInt16LE(length, at + 5);
   });
   return packed;
+}
+
+export function withoutEntries(packed: Buffer, numbers: ReadonlySet<number>): Buffer {
+  const stretches = [];
+  let start = 0;
+  for (let at = 0; at < packed.length; at += ENTRY_BYTES) {
+    if (!numbers.has(packed.readUInt32LE(at))) continue;
+    stretches.push(packed.subarray(start, at));
+    start = at + ENTRY_BYTES;
+  }
+  return Buffer.concat([...stretches, packed.subarray(start)]);
 }
 
 export function forEachEntry(

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Transaction } from "@proctor/contract";
 import { statement } from "@proctor/db";
 import type { CaseContent } from "@proctor/db/cases";
 import type { Shelf } from "@proctor/db/search";
 import { caseTerms, contentFingerprint } from "@proctor/qa/checks";
-import { BLOCK_SIZE, forEachEntry, packEntries, type Entry } from "./entries.ts";
+import { BLOCK_SIZE, packEntries, withoutEntries, type Entry } from "./entries.ts";
 
 export interface Indexed {
   shelf: Shelf;
@@ -16,6 +17,8 @@ interface Row {
   shelf: Shelf;
   block: number;
   leaving?: Set<number>;
+  /** What stays of the stored row, once that has been taken out. */
+  staying?: Buffer;
   entries: Entry[];
 }
 
@@ -48,6 +51,22 @@ const keyColumns = (rows: Row[]) => [
   rows.map(({ block }) => block),
 ];
 
+const placeOf = ({ shelf, number }: Indexed) => `${shelf} ${number}`;
+
+/** All that the index is made from. */
+const textOf = ({ content: { title, description, preconditions, steps } }: Indexed) => [
+  title,
+  description,
+  preconditions,
+  steps,
+];
+
+/** Leaves out a document whose change, such as a new tag, means nothing to the index. */
+function notAmong(documents: Indexed[], others: Indexed[]): Indexed[] {
+  const texts = new Map(others.map((other) => [placeOf(other), textOf(other)]));
+  return documents.filter((one) => !isDeepStrictEqual(textOf(one), texts.get(placeOf(one))));
+}
+
 /**
  * Takes documents out of the index and puts others in; a changed one is in both lists. The caller
  * holds `lockCaseWriters`, so no other transaction touches these rows.
@@ -69,8 +88,8 @@ export async function reindex(db: Transaction, removed: Indexed[], added: Indexe
       else (row.leaving ??= new Set()).add(number);
     }
   };
-  for (const document of removed) visit(document, -1);
-  for (const document of added) visit(document, 1);
+  for (const document of notAmong(removed, added)) visit(document, -1);
+  for (const document of notAmong(added, removed)) visit(document, 1);
   if (totals.length === 0) return;
 
   const rows = [...blocks.values()].flatMap((block) => [...block.values()]);
@@ -78,12 +97,12 @@ export async function reindex(db: Transaction, removed: Indexed[], added: Indexe
     db,
     rows.filter(({ leaving }) => leaving),
   );
-  const filled = rows.filter(({ entries }) => entries.length > 0);
+  const filled = rows.filter(({ staying, entries }) => staying?.length || entries.length > 0);
   await Promise.all([
     appendRows(
       db,
       ...keyColumns(filled),
-      filled.map(({ entries }) => packEntries(entries)),
+      filled.map(({ staying, entries }) => packEntries(entries, staying)),
     ),
     addToTotals(
       db,
@@ -94,13 +113,11 @@ export async function reindex(db: Transaction, removed: Indexed[], added: Indexe
   ]);
 }
 
-/** Deletes the stored rows, and adds what stays of each to the entries that will be appended. */
+/** Deletes the stored rows, and notes what stays of each. */
 async function takeBackStaying(db: Transaction, rows: Row[]) {
   if (rows.length === 0) return;
   for (const { place, entries } of await takeRows(db, ...keyColumns(rows))) {
     const row = rows[place - 1];
-    forEachEntry(Buffer.from(entries, "base64"), (number, frequency, length) => {
-      if (!row?.leaving?.has(number)) row?.entries.push({ number, frequency, length });
-    });
+    if (row?.leaving) row.staying = withoutEntries(Buffer.from(entries, "base64"), row.leaving);
   }
 }
