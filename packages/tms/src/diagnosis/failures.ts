@@ -50,12 +50,18 @@ export interface RunFailure {
   defect: number | null;
 }
 
-const all = statement<RunFailure, [run: number, basis: string]>(`
-  select key, source, identity, title, cases, configuration, ${ofDiagnosis("signature")} as signature,
-    (select defect from defect_failures link
-      where link.failure = failed.key and link.source = failed.source) as defect
-  from (${failuresSql}) failed order by report, place`);
+/** A title costs a read of the case, and only people need one. */
+export type UntitledFailure = Omit<RunFailure, "title">;
 
-export function readFailures(db: TenantDb, project: Project, run: number): Promise<RunFailure[]> {
-  return all(db, run, basisOf(project));
+function failureReader<Failure>(columns: string) {
+  const all = statement<Failure, [run: number, basis: string]>(`
+    select ${columns}, ${ofDiagnosis("signature")} as signature,
+      (select defect from defect_failures link
+        where link.failure = failed.key and link.source = failed.source) as defect
+    from (${failuresSql}) failed order by report, place`);
+  return (db: TenantDb, project: Project, run: number) => all(db, run, basisOf(project));
 }
+
+const COLUMNS = "key, source, identity, cases, configuration";
+export const readFailures = failureReader<RunFailure>(`${COLUMNS}, title`);
+export const readUntitledFailures = failureReader<UntitledFailure>(COLUMNS);

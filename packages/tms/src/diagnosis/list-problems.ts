@@ -53,6 +53,8 @@ function describeProblem({ diagnosis: cause, failures }: Problem) {
 
 async function diagnosedFailures(context: OutsideContext, runKey: string) {
   const { number } = await resolveRun(context.db, runKey);
+  const failures = await readFailures(context.db, context.project, number);
+  if (countPending(failures) === 0) return failures;
   await diagnoseRun(context, number);
   return readFailures(context.db, context.project, number);
 }

@@ -1,52 +1,98 @@
 import type { Project, TenantDb } from "@proctor/contract";
-import { statement } from "@proctor/db";
+import { onlyRow, statement } from "@proctor/db";
 import type { Outcome } from "@proctor/db/runs";
-import { marksSql } from "../results/last-result.ts";
 import { standsForItem } from "../results/output.ts";
 import { ofPinnedVersion } from "../runs/item-details.ts";
-import { readFailures, testTitle, type RunFailure } from "./failures.ts";
+import {
+  readFailures,
+  readUntitledFailures,
+  testTitle,
+  type RunFailure,
+  type UntitledFailure,
+} from "./failures.ts";
 import { groupBy } from "./group-by.ts";
 
 /** What a run says of one thing that it tests: a case, or a CI test that none of its cases covers. */
-export interface Standing {
+export interface Standing<Failure = UntitledFailure> {
   /** The same in every run. */
   identity: string;
+  run: number;
+  caseNumber: number | null;
+  configuration: string;
+  /** A CI test always has one. */
+  title?: string;
   outcome: Outcome;
   flaky: boolean;
   unverified: boolean;
   /** In milliseconds, or 0 if it has no result. */
   reportedAt: number;
-  failures: RunFailure[];
+  failures: readonly Failure[];
 }
 
 /** With all that a reader is shown. */
-export interface Tested extends Standing {
-  run: number;
-  caseNumber: number | null;
+export interface Tested extends Standing<RunFailure> {
   title: string;
   suite: string;
-  configuration: string;
   status: string;
   durationSeconds: number | null;
   /** What its reporter said of a failed or blocked case. */
   note: string | null;
 }
 
-type Row = Omit<Tested, "failures">;
+const NO_FAILURES: readonly never[] = [];
 
+const caseIdentity = (number: number, configuration: string) => `${number} ${configuration}`;
 const milliseconds = (time: string) => `coalesce(date_part('epoch', ${time}) * 1000, 0)`;
 
-const standingColumns = `
-  'case ' || item.case_number || ' ' || item.configuration as identity, item.outcome,
-  coalesce(result.flaky, false) as flaky, coalesce(result.unverified, false) as unverified,
-  ${milliseconds("item.reported_at")} as "reportedAt"`;
+interface Columns {
+  alike: { configuration: string; outcome: Outcome; cases: number[]; times: number[] }[];
+  marks: { number: number; configuration: string; flaky: boolean; unverified: boolean }[];
+}
 
-const standings = statement<Omit<Standing, "failures">, [run: number]>(`
-  select ${standingColumns} from run_items item left join lateral (${marksSql}) result on true
-  where item.run = $1`);
+// In columns, because a row for each item would take several times as long to send and to parse.
+const itemColumns = statement<Columns, [run: number]>(`
+  select
+    to_json(array(select alike from (
+      select configuration, outcome, array_agg(case_number) as cases,
+        array_agg(${milliseconds("reported_at")}::bigint) as times
+      from run_items where run = $1 group by 1, 2) alike)) as alike,
+    to_json(array(select marked from (
+      select case_number as number, configuration, flaky, unverified from results result
+      where run = $1 and (unverified or flaky) and sequence = (
+        select item.result from run_items item
+        where (item.run, item.case_number, item.configuration)
+          = ($1, result.case_number, result.configuration))) marked)) as marks`);
 
-const itemsSql = `
-  select ${standingColumns},
+async function readItems(db: TenantDb, run: number): Promise<Standing[]> {
+  const { alike, marks } = onlyRow(await itemColumns(db, run));
+  const marked = new Map(marks.map((one) => [caseIdentity(one.number, one.configuration), one]));
+  const items: Standing[] = [];
+  for (const { configuration, outcome, cases, times } of alike) {
+    cases.forEach((caseNumber, index) => {
+      const identity = caseIdentity(caseNumber, configuration);
+      const mark = marked.get(identity);
+      items.push({
+        identity,
+        run,
+        caseNumber,
+        configuration,
+        outcome,
+        flaky: mark?.flaky ?? false,
+        unverified: mark?.unverified ?? false,
+        reportedAt: times[index] ?? 0,
+        failures: NO_FAILURES,
+      });
+    });
+  }
+  return items;
+}
+
+type Row = Omit<Tested, "failures">;
+
+const describedItems = statement<Row, [run: number]>(`
+  select item.case_number || ' ' || item.configuration as identity, item.outcome,
+    coalesce(result.flaky, false) as flaky, coalesce(result.unverified, false) as unverified,
+    ${milliseconds("item.reported_at")} as "reportedAt",
     item.run, item.case_number as "caseNumber", ${ofPinnedVersion("content->>'title'")} as title,
     (select path from suites where suites.number = item.suite) as suite,
     item.configuration, item.status,
@@ -58,9 +104,16 @@ const itemsSql = `
   from run_items item left join lateral (
     select * from results result where ${standsForItem} limit 1
   ) result on true
-  where item.run = $1 order by item.position`;
+  where item.run = $1 order by item.position`);
 
-const testsSql = `
+const standingTests = `
+  ci_reports file, lateral (
+    select * from ci_tests where run = $1 and report = file.number and retried_in is null offset 0
+  ) test
+  where file.run = $1`;
+
+// A run nearly always holds every case that its tests matched. Asking so once spares a look-up each.
+const uncoveredTests = statement<Row & { key: string }, [run: number]>(`
   select 'test ' || test.identity || ' ' || file.configuration as identity,
     test.run, null as "caseNumber", ${testTitle} as title,
     'R-' || test.run || '/' || test.report || '.' || test.place as key, '' as suite,
@@ -68,61 +121,60 @@ const testsSql = `
     ${milliseconds("file.created_at")} as "reportedAt",
     test.flaky, false as unverified, test.duration_ms::float8 / 1000 as "durationSeconds",
     null as note
-  from ci_tests test, lateral (
-    select configuration, created_at from ci_reports where run = $1 and number = test.report limit 1
-  ) file
-  where test.run = $1 and test.retried_in is null and not exists (
-    select from unnest(test.cases) matched, lateral (
-      select from run_items
-      where run = $1 and case_number = matched and configuration = file.configuration limit 1
-    ) item offset 0)
-  order by test.report, test.place`;
+  from ${standingTests} and case
+    when cardinality(test.cases) = 0 then true
+    when not exists (
+      select unnest(test.cases), file.configuration from ${standingTests}
+      except select case_number, configuration from run_items where run = $1) then false
+    else not exists (
+      select from unnest(test.cases) matched, lateral (
+        select from run_items
+        where run = $1 and case_number = matched and configuration = file.configuration limit 1
+      ) item offset 0) end
+  order by test.report, test.place`);
 
-const items = statement<Row, [run: number]>(itemsSql);
-const tests = statement<Row & { key: string }, [run: number]>(testsSql);
+/** In the run's order, with CI's tests last. */
+export async function readOutcomes(db: TenantDb, project: Project, run: number): Promise<Tested[]> {
+  return withFailures(
+    ...(await Promise.all([
+      describedItems(db, run),
+      uncoveredTests(db, run),
+      readFailures(db, project, run),
+    ])),
+  );
+}
 
-const namesIn = (rows: string) => `
-  select identity, "caseNumber"::int, title, configuration from (${rows}) tested
-  where identity = any($2)`;
-
-/** What a reader knows some of a run's results by. */
-export const readNames = statement<
-  Pick<Row, "identity" | "caseNumber" | "title" | "configuration">,
-  [run: number, identities: string[]]
->(`${namesIn(itemsSql)} union all ${namesIn(testsSql)}`);
-
-export const readOutcomes = (db: TenantDb, project: Project, run: number): Promise<Tested[]> =>
-  withFailures(db, project, run, items(db, run));
-
-/** All that a verdict needs, without reading a case or an ordinary result. */
-export const readStandings = (db: TenantDb, project: Project, run: number): Promise<Standing[]> =>
-  withFailures(db, project, run, standings(db, run));
-
-async function withFailures<Item extends Omit<Standing, "failures">>(
+/** All that a verdict needs, in no order, without reading a case or an ordinary result. */
+export async function readStandings(
   db: TenantDb,
   project: Project,
   run: number,
-  cases: Promise<Item[]>,
+): Promise<Standing[]> {
+  return withFailures(
+    ...(await Promise.all([
+      readItems(db, run),
+      uncoveredTests(db, run),
+      readUntitledFailures(db, project, run),
+    ])),
+  );
+}
+
+function withFailures<Item extends Omit<Standing, "failures">, Failure extends UntitledFailure>(
+  items: Item[],
+  tests: (Row & { key: string })[],
+  failures: Failure[],
 ) {
-  const [ofCases, ofTests, failures] = await Promise.all([
-    cases,
-    tests(db, run),
-    readFailures(db, project, run),
-  ]);
-  const byKey = new Map(failures.map((failure) => [failure.key, failure]));
+  const byKey = groupBy(failures, ({ key }) => key);
   const byCase = groupBy(
     failures.flatMap((failure) => failure.cases.map((number) => ({ number, failure }))),
-    ({ number, failure }) => `case ${number} ${failure.configuration}`,
+    ({ number, failure }) => caseIdentity(number, failure.configuration),
   );
   // In place: copying each of 100,000 rows would hold up other calls.
   return [
-    ...ofCases.map((row) => {
-      const own = row.outcome === "failed" ? byCase.get(row.identity) : undefined;
-      return Object.assign(row, { failures: own?.map(({ failure }) => failure) ?? [] });
+    ...items.map((item) => {
+      const own = item.outcome === "failed" ? byCase.get(item.identity) : undefined;
+      return Object.assign(item, { failures: own?.map(({ failure }) => failure) ?? NO_FAILURES });
     }),
-    ...ofTests.map((row) => {
-      const failure = byKey.get(row.key);
-      return Object.assign(row, { failures: failure ? [failure] : [] });
-    }),
+    ...tests.map((test) => Object.assign(test, { failures: byKey.get(test.key) ?? NO_FAILURES })),
   ];
 }

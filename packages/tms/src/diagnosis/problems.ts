@@ -24,7 +24,7 @@ export async function problemsAmong(db: TenantDb, failures: RunFailure[]): Promi
   );
 }
 
-export const countPending = (failures: RunFailure[]) =>
+export const countPending = (failures: readonly Pick<RunFailure, "signature">[]) =>
   failures.filter(({ signature }) => signature === null).length;
 
 /** For a write that would be wrong without every diagnosis. */

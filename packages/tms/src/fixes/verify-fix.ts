@@ -3,7 +3,7 @@ import { defineChange, defineOperation, Refusal, text, type WriteContext } from 
 import { scrubText } from "@proctor/guard";
 import { z } from "zod";
 import { compareOutcomes } from "../diagnosis/compare-runs.ts";
-import { readOutcomes } from "../diagnosis/outcomes.ts";
+import { readStandings } from "../diagnosis/outcomes.ts";
 import { runReference } from "../runs/keys.ts";
 import { resolveRun } from "../runs/lookup.ts";
 import {
@@ -47,8 +47,8 @@ async function judge(
     const message = `run: ${runKey} cannot show this fix. Give a run made after it was proposed.`;
     throw new Refusal("invalid_input", message);
   }
-  const before = await readOutcomes(db, project, fix.baseline);
-  const after = await readOutcomes(db, project, run.number);
+  const before = await readStandings(db, project, fix.baseline);
+  const after = await readStandings(db, project, run.number);
   const { identities, counts } = compareOutcomes(before, after);
   if (counts.newlyFailing > 0) return { outcome: "regressed", counts };
   // The command failed and no test says why, so the run is not the whole of it.

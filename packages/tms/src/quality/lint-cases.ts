@@ -6,13 +6,16 @@ import {
   defineOperation,
   encodeCursor,
   Refusal,
+  type TenantDb,
 } from "@proctor/contract";
+import { statement } from "@proctor/db";
 import { LINT_RULES, lintCase } from "@proctor/qa/checks";
 import { z } from "zod";
 import { caseKeys, caseReference } from "../cases/keys.ts";
-import { resolveCases, selectCases } from "../cases/lookup.ts";
+import { resolveCases } from "../cases/lookup.ts";
 import { readCases } from "../cases/read.ts";
 import { lintSetting } from "../drafts/lint-rules.ts";
+import { resolveSubtrees } from "../suites/lookup.ts";
 import { suiteReference } from "../suites/path.ts";
 
 const MAX_KEYS = 1000;
@@ -20,7 +23,25 @@ const MAX_KEYS = 1000;
 const CASES_PER_PAGE = 250;
 
 /** The case to go on from, and how many of its findings have been given. */
-const position = z.tuple([z.int(), z.int().min(0)]);
+const position = z.tuple([z.int32(), z.int32().min(0)]);
+
+async function named(db: TenantDb, keys: string[], from: number) {
+  const numbers = new Set((await resolveCases(db, keys)).map(({ number }) => number));
+  return [...numbers]
+    .filter((number) => number >= from)
+    .sort((a, b) => a - b)
+    .map((number) => ({ number }));
+}
+
+const inSuites = statement<{ number: number }, [suites: number[], from: number]>(`
+  select number from (
+    select number from cases where archived_at is null and suite = any($1) and number >= $2 offset 0
+  ) cases order by number limit ${CASES_PER_PAGE + 1}`);
+
+async function under(db: TenantDb, suite: string, from: number) {
+  const suites = (await resolveSubtrees(db, [suite])).map(({ number }) => number);
+  return inSuites(db, suites, from);
+}
 
 export const lintCases = defineOperation({
   name: "lint_cases",
@@ -53,18 +74,12 @@ export const lintCases = defineOperation({
       throw new Refusal("invalid_input", "Give either keys or suite.");
     }
     const [from, given] = decodeCursor(cursor, position) ?? [0, 0];
-    const chosen = await (suite === undefined
-      ? resolveCases(db, keys ?? [])
-      : selectCases(db, { suites: [suite] }));
-    const numbers = [...new Set(chosen.map(({ number }) => number))]
-      .filter((number) => number >= from)
-      .sort((a, b) => a - b);
     // Named cases are few enough to lint at once, and a caller expects an answer for each.
     const pageSize = keys?.length ?? CASES_PER_PAGE;
-    const cases = await readCases(
-      db,
-      numbers.slice(0, pageSize).map((number) => ({ number })),
-    );
+    const wanted = await (suite === undefined
+      ? named(db, keys ?? [], from)
+      : under(db, suite, from));
+    const cases = await readCases(db, wanted.slice(0, pageSize));
     const placed = cases.flatMap(({ number, content }) =>
       lintCase(content, lintSetting.of(project))
         .map((finding, index) => ({
@@ -75,7 +90,7 @@ export const lintCases = defineOperation({
     );
     const findings = placed.map(({ finding }) => finding);
     const page = cutPage(caller, findings, Infinity, (_, index) => placed[index]?.next);
-    const unread = numbers[pageSize];
+    const unread = wanted[pageSize]?.number;
     const rest = unread === undefined ? undefined : encodeCursor([unread, 0]);
     return { findings: page.items, cursor: page.cursor ?? rest };
   },

@@ -60,23 +60,38 @@ function supersedes(next: Standing, standing: Standing): boolean {
 
 type Reader<Result> = (db: TenantDb, project: Project, run: number) => Promise<Result[]>;
 
+/** Enough to keep both the database and this process busy, and few enough to hold in memory. */
+const RUNS_AT_ONCE = 4;
+
+/** Lets a run's results take the place of the earlier ones that they supersede. */
+function supersede<Result extends Standing>(latest: Map<string, Result[]>, ofRun: Result[]): void {
+  const contested: Result[] = [];
+  for (const result of ofRun) {
+    const held = latest.get(result.identity);
+    if (!held) latest.set(result.identity, [result]);
+    else if (held[0]?.run === result.run) held.push(result);
+    else contested.push(result);
+  }
+  for (const [identity, namesakes] of groupBy(contested, ({ identity }) => identity)) {
+    const earlier = latest.get(identity) ?? [];
+    const standing = earlier.find(({ outcome }) => outcome !== "skipped") ?? earlier[0];
+    if (!standing || namesakes.some((one) => supersedes(one, standing)))
+      latest.set(identity, namesakes);
+  }
+}
+
 /** Each case and test as its latest run left it. Within one run, namesakes all count. */
 async function latestResults<Result extends Standing>(
   { db, project }: ProjectContext,
-  subject: Subject,
+  { runs }: Subject,
   read: Reader<Result>,
 ): Promise<Result[]> {
-  const [only] = subject.runs;
-  if (only && subject.runs.length === 1) return read(db, project, only);
+  const [only] = runs;
+  if (only && runs.length === 1) return read(db, project, only);
   const latest = new Map<string, Result[]>();
-  for (const run of subject.runs) {
-    const ofRun = groupBy(await read(db, project, run), ({ identity }) => identity);
-    for (const [identity, namesakes] of ofRun) {
-      const earlier = latest.get(identity) ?? [];
-      const standing = earlier.find(({ outcome }) => outcome !== "skipped") ?? earlier[0];
-      if (!standing || namesakes.some((one) => supersedes(one, standing)))
-        latest.set(identity, namesakes);
-    }
+  for (let start = 0; start < runs.length; start += RUNS_AT_ONCE) {
+    const reading = runs.slice(start, start + RUNS_AT_ONCE).map((run) => read(db, project, run));
+    for (const ofRun of await Promise.all(reading)) supersede(latest, ofRun);
   }
   return [...latest.values()].flat();
 }

@@ -48,3 +48,37 @@ it("says which cases cover each requirement, and when they last passed", async (
   await lead.call("remove_requirement", { key: "REQ-1" });
   expect((await lead.refusal("get_requirement", { key: "REQ-1" })).code).toBe("not_found");
 });
+
+it("gives a release the same figures in the list as alone, with the worst configuration", async () => {
+  const { lead } = await tenantWithCases(
+    Array.from({ length: 6 }, (_, index) => ({ requirements: ["ALL", `REQ-${index + 1}`] })),
+  );
+  await lead.call("set_configurations", { configurations: [{ name: "A" }, { name: "B" }] });
+  await lead.call("create_release", { name: "1.0" });
+  const run = { title: "Run", suites: ["Checkout"], release: "1.0" };
+  await lead.call("create_run", run);
+  await lead.call("create_run", { ...run, configurations: ["A", "B"] });
+  for (const [key, number, status, configuration] of [
+    ["R-1", 1, "passed"],
+    ["R-1", 2, "skipped"],
+    ["R-1", 6, "passed"],
+    ["R-2", 5, "blocked", "A"],
+    ["R-2", 6, "failed", "A"],
+    ["R-2", 6, "passed", "B"],
+  ]) {
+    await lead.call("report_result", { run: key, case: `TC-${number}`, status, configuration });
+  }
+
+  const { requirements, totals } = await lead.call("list_requirements", { release: "1.0" });
+  expect(totals).toEqual({ uncovered: 0, failing: 2, blocked: 1, incomplete: 3, passing: 1 });
+  expect(requirements[0]).toMatchObject({
+    key: "ALL",
+    progress: { total: 6, passed: 1, skipped: 1, untested: 2, blocked: 1, failed: 1 },
+    lastPassedAt: requirements[6].lastPassedAt,
+  });
+  expect((await lead.call("list_requirements")).requirements).toEqual(requirements);
+  for (const listed of requirements) {
+    const alone = await lead.call("get_requirement", { key: listed.key, release: "1.0" });
+    expect(alone).toMatchObject(listed);
+  }
+});

@@ -8,15 +8,16 @@ import {
   timestamp,
   type TenantDb,
 } from "@proctor/contract";
-import { onlyRow, statement } from "@proctor/db";
+import { statement } from "@proctor/db";
 import { z } from "zod";
 import { releaseReference, resolveRelease } from "../releases/lookup.ts";
-import { lastItemSql, lastResultOutput, lastResultSql } from "../results/last-result.ts";
-import { isoTime } from "../runs/iso-time.ts";
-import { progressJson, progressOutput, type RunProgress } from "../runs/progress.ts";
+import { lastResultOutput, lastResultSql } from "../results/last-result.ts";
+import { progressOutput, type RunProgress } from "../runs/progress.ts";
+import { hasVerdict, isCovering, passed, readMatrix, type Covered } from "./matrix.ts";
 import { requirementKey } from "./requirements.ts";
 
-const PAGE = 100;
+const CASES_PER_PAGE = 100;
+const REQUIREMENTS_PER_PAGE = 500;
 
 const coverageStates = ["uncovered", "failing", "blocked", "incomplete", "passing"] as const;
 type Coverage = (typeof coverageStates)[number];
@@ -38,48 +39,12 @@ const requirementOutput = z.object({
   lastPassedAt: timestamp.optional(),
 });
 
-// In each statement $1 is the release whose runs count, or null for all runs.
-const inRelease =
-  "($1::int is null or run = any(array(select number from runs where release = $1)))";
-const hasVerdict = `outcome not in ('untested', 'in_progress') and ${inRelease}`;
-const passed = `outcome = 'passed' and ${inRelease}`;
-
-/** Read from an index alone. Only a run with configurations needs a look at its other items. */
-const latest = (condition: string) => `
-  select run, outcome, reported_at from run_items
-  where case_number = cases.number and reported_at is not null and ${condition}
-  order by reported_at desc, run desc limit 1`;
-
-const matrix = statement<
-  { requirement: Omit<z.output<typeof requirementOutput>, "coverage"> },
-  [release: number | null, only: string | null]
->(`
-  with covering as materialized (
-    select requirements,
-      case when last.run = any(array(select number from runs where configurations <> '{}'))
-        then (select outcome from (${lastItemSql("cases.number", hasVerdict)}) item)
-        else coalesce(last.outcome, 'untested') end as outcome,
-      case when last.outcome = 'passed' then last.reported_at
-        when last.outcome is not null then (select reported_at from (${latest(passed)}) item)
-        end as passed_at
-    from cases left join lateral (${latest(hasVerdict)}) last on true
-    where archived_at is null and requirements <> '{}' and ($2::text is null or $2 = any(requirements))
-  ), mentions as (
-    select unnest(requirements) as key, null as title, null as url, outcome, passed_at from covering
-    union all
-    select key, title, url, null, null from requirements
-  )
-  select json_strip_nulls(json_build_object('key', key, 'title', max(title), 'url', max(url),
-    'progress', ${progressJson((outcome) => `count(*) filter (where outcome = '${outcome}')`)},
-    'lastPassedAt', ${isoTime("max(passed_at)")})) as requirement
-  from mentions where $2::text is null or key = $2 group by key`);
-
-const naturalOrder = new Intl.Collator("en", { numeric: true }).compare;
-
-async function readMatrix(db: TenantDb, release: number | null, only: string | null) {
-  return (await matrix(db, release, only))
-    .map(({ requirement }) => ({ ...requirement, coverage: coverageOf(requirement.progress) }))
-    .sort((a, b) => naturalOrder(a.key, b.key));
+function describe({ lastPassedAt, ...covered }: Covered): z.output<typeof requirementOutput> {
+  return {
+    ...covered,
+    coverage: coverageOf(covered.progress),
+    lastPassedAt: lastPassedAt > 0 ? new Date(lastPassedAt).toISOString() : undefined,
+  };
 }
 
 async function releaseNumber(db: TenantDb, reference: string | undefined) {
@@ -107,10 +72,13 @@ export const listRequirements = defineOperation({
   }),
   async run({ db, caller }, { coverage, release, cursor }) {
     const skip = decodeCursor(cursor, z.int32().min(0)) ?? 0;
-    const all = await readMatrix(db, await releaseNumber(db, release), null);
-    const withCoverage = (wanted: Coverage) => all.filter((row) => row.coverage === wanted);
-    const shown = (coverage ? withCoverage(coverage) : all).slice(skip);
-    const page = cutPage(caller, shown, 5 * PAGE, (_, index) => skip + index + 1);
+    const all = await readMatrix(db, await releaseNumber(db, release));
+    const withCoverage = (wanted: Coverage) =>
+      all.filter(({ progress }) => coverageOf(progress) === wanted);
+    const shown = (coverage ? withCoverage(coverage) : all)
+      .slice(skip, skip + REQUIREMENTS_PER_PAGE + 1)
+      .map(describe);
+    const page = cutPage(caller, shown, REQUIREMENTS_PER_PAGE, (_, index) => skip + index + 1);
     return {
       totals: Object.fromEntries(
         coverageStates.map((state) => [state, withCoverage(state).length]),
@@ -132,7 +100,7 @@ const coveringOutput = z.object({
 
 const coveringCases = statement<
   { number: number; covering: z.output<typeof coveringOutput> },
-  [release: number | null, key: string, after: number]
+  [key: string, release: number | null, after: number]
 >(`
   select number, json_strip_nulls(json_build_object('key', 'TC-' || number, 'version', version,
     'title', (
@@ -143,8 +111,8 @@ const coveringCases = statement<
     'lastPass', ${lastResultSql("cases.number", passed)})) as covering
   from (
     select * from cases
-    where archived_at is null and requirements <> '{}' and $2 = any(requirements) and number > $3
-    order by number limit ${PAGE + 1}
+    where ${isCovering} and $1 = any(requirements) and number > $3
+    order by number limit ${CASES_PER_PAGE + 1}
   ) cases order by number`);
 
 export const getRequirement = defineOperation({
@@ -164,17 +132,16 @@ export const getRequirement = defineOperation({
   async run({ db, caller }, { key, ...input }) {
     const after = decodeCursor(input.cursor, z.int32()) ?? 0;
     const release = await releaseNumber(db, input.release);
-    const found = await readMatrix(db, release, key);
-    if (found.length === 0)
-      throw notFound("requirement", key, "list_requirements gives their keys.");
+    const [found] = await readMatrix(db, release, key);
+    if (!found) throw notFound("requirement", key, "list_requirements gives their keys.");
     const page = cutPage(
       caller,
-      await coveringCases(db, release, key, after),
-      PAGE,
+      await coveringCases(db, key, release, after),
+      CASES_PER_PAGE,
       ({ number }) => number,
     );
     return {
-      ...onlyRow(found),
+      ...describe(found),
       cases: page.items.map(({ covering }) => covering),
       cursor: page.cursor,
     };

@@ -14,7 +14,12 @@ export const progressOutput = z.object({
 });
 export type RunProgress = z.output<typeof progressOutput>;
 
-const fieldOf = (outcome: Outcome) => (outcome === "in_progress" ? "inProgress" : outcome);
+export function noProgress(): RunProgress {
+  return { total: 0, failed: 0, blocked: 0, inProgress: 0, untested: 0, passed: 0, skipped: 0 };
+}
+
+export const fieldOf = (outcome: Outcome): keyof RunProgress =>
+  outcome === "in_progress" ? "inProgress" : outcome;
 
 /** SQL for the stripe of the tallies that counts the item at a position. */
 export const stripeOf = (position: string) => `${position} % 8`;
