@@ -16,7 +16,7 @@ const SIGNS_AFTER_MS = 8 * KEY_REFRESH_MS;
 /** By then, every token that a replaced key signed has expired. */
 const VERIFIES_FOR_MS = (MAX_GRANT_DAYS + 1) * DAY_MS;
 
-export interface SigningKey {
+interface SigningKey {
   id: string;
   publicKey: JWK;
   privateKey: JWK;
