@@ -1,8 +1,8 @@
 import { strToU8, zipSync } from "fflate";
+import type { CaseEntry } from "./cases/record.ts";
 import {
   openCases,
   openResults,
-  type CaseEntry,
   type ColumnMapping,
   type InputFile,
 } from "./index.ts";

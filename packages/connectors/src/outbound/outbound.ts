@@ -7,7 +7,7 @@ import { Exchange, type Limits, type Receiver, type ResponseHeaders } from "./ex
 const DEFAULT_TIMEOUT_MS = 15_000;
 const DEFAULT_MAX_BYTES = 5 * 1024 * 1024;
 
-export interface OutboundRequest extends Partial<Limits> {
+interface OutboundRequest extends Partial<Limits> {
   method?: string;
   headers?: Record<string, string>;
   body?: string | Uint8Array;

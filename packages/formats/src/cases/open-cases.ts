@@ -24,7 +24,7 @@ const readers = {
   gherkin: readGherkin,
 };
 
-export type CaseFormat = keyof typeof readers | TableFormat;
+type CaseFormat = keyof typeof readers | TableFormat;
 
 export interface CaseFile {
   format: CaseFormat;

@@ -3,7 +3,7 @@ import { FormatError, messageOf, quoted, tooLarge, type Where } from "./format-e
 import { limits, megabytes } from "./limits.ts";
 import { textChunks, type InputFile } from "./text.ts";
 
-export interface JsonValue {
+interface JsonValue {
   value: unknown;
   /** The keys and indexes that lead to the value. */
   path: (string | number)[];

@@ -11,7 +11,7 @@ export const WIDTH = A4.width - 2 * MARGIN;
 export const body: TextStyle = { size: 8.5, colour: "#1d2433" };
 export const small: TextStyle = { size: 7, colour: "#566074" };
 
-export const heightOf = (lines: Line[]) => lines.reduce((sum, { height }) => sum + height, 0);
+const heightOf = (lines: Line[]) => lines.reduce((sum, { height }) => sum + height, 0);
 
 export interface Column {
   left: number;

@@ -9,7 +9,7 @@ import { readJUnit } from "./junit.ts";
 import { isK6Summary, readK6 } from "./k6.ts";
 import { reportText, textLimits, type ReportedTest, type TestResult } from "./result.ts";
 
-export interface ResultFile {
+interface ResultFile {
   format: "junit" | "ctrf" | "k6";
   /** Reads the file from its start. Throws a `FormatError` at the first thing it cannot read. */
   results: () => AsyncIterable<TestResult>;

@@ -15,7 +15,7 @@ export interface Sheet {
 /** One row of a case, or all of them. */
 export type CaseRows = [Row, ...Row[]];
 
-export interface CaseReading {
+interface CaseReading {
   /** What the dialect reads in its own way; the rest is read as in any sheet. */
   parts?: Partial<CaseParts>;
   warning?: string;

@@ -1,7 +1,7 @@
 import { headerKey, mappedTarget, targetOf, type ColumnMapping } from "./columns.ts";
 import { filledCells, type Row, type Table } from "./table.ts";
 
-export interface Header {
+interface Header {
   row: Row;
   /** How many different things its cells are known to name. */
   score: number;

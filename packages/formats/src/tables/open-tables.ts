@@ -16,7 +16,7 @@ export interface DetectedColumn {
   samples: string[];
 }
 
-export interface OpenTables {
+interface OpenTables {
   format: TableFormat;
   columns: DetectedColumn[];
   entries: () => AsyncIterable<CaseEntry>;

@@ -7,7 +7,7 @@ import { filledCells, HEAD_ROWS, type Row, type Table } from "./table.ts";
 import { openWorkbook, type Workbook } from "./workbook.ts";
 import { cellReader, type CellReader } from "./xlsx-cells.ts";
 
-export interface Worksheet extends Table {
+interface Worksheet extends Table {
   hidden: boolean;
 }
 

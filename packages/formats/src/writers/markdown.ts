@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { SUITE_SEPARATOR, type CaseRecord, type FieldValue, type Step } from "../cases/record.ts";
 import { fieldText } from "./testrail-csv.ts";
 
-export interface ExportedFile {
+interface ExportedFile {
   /** A plain file name, safe on every system. */
   path: string;
   content: string;

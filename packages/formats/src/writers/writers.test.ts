@@ -2,7 +2,8 @@ import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { collect, read } from "../fixtures.ts";
-import { markdownPaths, writeMarkdown, writeTestRailCsv } from "../index.ts";
+import { writeMarkdown, writeTestRailCsv } from "../index.ts";
+import { markdownPaths } from "./markdown.ts";
 
 const csvOf = async (cases, fieldNames = []) =>
   (await collect(writeTestRailCsv(cases, fieldNames))).join("");

@@ -11,7 +11,7 @@ declare module "@proctor/contract" {
   }
 }
 
-export interface BucketSettings {
+interface BucketSettings {
   url: string;
   region: string;
   accessKeyId: string;

@@ -30,7 +30,7 @@ export async function pinMatched(
   return positions;
 }
 
-export interface RolledUp {
+interface RolledUp {
   /** The results that were appended: their cases and their sequences, in step. */
   cases: number[];
   sequences: number[];

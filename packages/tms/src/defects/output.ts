@@ -24,7 +24,7 @@ export const defectOutput = z.object({
   updatedBy: z.string().optional(),
   updatedAt: timestamp.optional(),
 });
-export type DefectOutput = z.output<typeof defectOutput>;
+type DefectOutput = z.output<typeof defectOutput>;
 
 export function defectsWhere<Values extends unknown[]>(condition: string) {
   return statement<{ defect: DefectOutput; number: number }, Values>(`

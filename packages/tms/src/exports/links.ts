@@ -4,7 +4,7 @@ const LIFETIME_MS = 15 * 60_000;
 const PURPOSE = "download links";
 
 export const exportFormats = ["jsonl", "testrail-csv", "markdown"] as const;
-export type ExportFormat = (typeof exportFormats)[number];
+type ExportFormat = (typeof exportFormats)[number];
 
 export type ExportTarget =
   | { kind: ExportFormat; snapshot: string; since?: string }

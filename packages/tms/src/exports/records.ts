@@ -33,7 +33,7 @@ export async function namesOf(db: TenantDb, numbers: number[]): Promise<Names[]>
   return names;
 }
 
-export interface ExportedCase {
+interface ExportedCase {
   key: string;
   version: number;
   record: CaseRecord & { id: string };

@@ -21,7 +21,7 @@ import { forgetIntents, writeOnce } from "./write-once.ts";
 const BLANK: CaseState = { suite: "", content: { title: "", steps: [] } };
 const DAY_SECONDS = 86_400;
 
-export interface CasePush {
+interface CasePush {
   sync: Sync;
   layout: Layout;
   /** At the version that is sent. */
