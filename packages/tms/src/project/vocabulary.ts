@@ -6,6 +6,7 @@ const choices = (max: number) =>
   z.array(text(200)).min(1).max(max).refine(distinct, "must not repeat a value");
 
 export const MAX_FIELDS = 100;
+export const MAX_PRIORITIES = 50;
 const CHOICE_TYPES = ["choice", "choices"] as const;
 
 export const customField = z
@@ -31,7 +32,7 @@ export type CustomField = z.output<typeof customField>;
 
 export const vocabularyInput = z.strictObject({
   /** From lowest to highest. */
-  priorities: choices(50),
+  priorities: choices(MAX_PRIORITIES),
   fields: z
     .array(customField)
     .max(MAX_FIELDS)

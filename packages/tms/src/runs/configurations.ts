@@ -17,6 +17,8 @@ const configurationsOutput = z.object({
     .default([]),
 });
 
+export const MAX_CONFIGURATIONS = 100;
+
 export const configurationSetting = defineSetting("configurations", configurationsOutput);
 
 /** Input fields that exist only where the project has configurations, so others pay no tokens. */
@@ -62,7 +64,7 @@ export const setConfigurations = defineOperation({
           values: withMost(10, z.record(text(100), text(100))).optional(),
         }),
       )
-      .max(100)
+      .max(MAX_CONFIGURATIONS)
       .refine(
         (all) => new Set(all.map(({ name }) => name.toLowerCase())).size === all.length,
         "each name may appear once",
