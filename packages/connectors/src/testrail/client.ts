@@ -11,7 +11,7 @@ const PAUSES_MS = [50, 200, 800, 3_200];
 /** A longer wait is left to the caller, who can come back later. */
 const LONGEST_WAIT_MS = 60_000;
 
-export type Filters = Record<string, number | undefined>;
+type Filters = Record<string, number | undefined>;
 
 interface Account {
   url: string;
@@ -90,11 +90,13 @@ export class TestRailClient {
       const listed = isBare ? answer : Object.values(answer).find(Array.isArray);
       const items = this.#read(path, z.array(shape), listed);
       // An old server cuts some lists at a page without saying so, and ignores `offset` on others.
-      if (items.length === 0 || items[0]?.id === previousFirst) return;
+      const ignoresOffset = items[0]?.id === previousFirst && (isBare || answer.offset !== offset);
+      if (items.length === 0 || ignoresOffset) return;
       previousFirst = items[0]?.id;
       offset += items.length;
       yield { items, offset };
-      if (isBare ? items.length !== PAGE_SIZE : !answer._links?.next) return;
+      const links = isBare ? undefined : answer._links;
+      if (links ? !links.next : items.length !== PAGE_SIZE) return;
     }
   }
 

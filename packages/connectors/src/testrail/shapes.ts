@@ -2,13 +2,16 @@
 import { z } from "zod";
 
 const id = z.int();
+/** A number or a GUID, either of which is safe in an address. */
+const token = z.union([id, z.string().regex(/^[\w-]+$/)]);
 const words = z.string().nullish();
 const seconds = z.number().nullish();
 const flag = z.coerce.boolean().optional();
+/** An empty list may come as empty text. */
+const ids = z.union([z.array(id), z.literal("").transform((): number[] => [])]).nullish();
 
 export const named = z.object({ id, name: z.string() });
 export const project = named.extend({ suite_mode: z.int().default(1) });
-export const suite = named.extend({ is_master: flag });
 export const section = named.extend({ parent_id: id.nullish() });
 export const template = named.extend({ is_default: flag });
 export const priority = named.extend({ priority: z.number() });
@@ -21,12 +24,12 @@ export const field = z.object({
   type_id: z.int(),
   system_name: z.string(),
   label: z.string(),
-  is_active: z.boolean().default(true),
-  include_all: z.boolean().default(true),
-  template_ids: z.array(id).nullish(),
+  is_active: flag.default(true),
+  include_all: flag.default(true),
+  template_ids: ids,
   configs: z.array(
     z.object({
-      context: z.object({ is_global: flag, project_ids: z.array(id).nullish() }),
+      context: z.object({ is_global: flag, project_ids: ids }),
       options: z.object({ items: z.unknown().optional() }),
     }),
   ),
@@ -37,15 +40,17 @@ export const steps = z.array(
     content: words,
     expected: words,
     additional_info: words,
+    refs: words,
     shared_step_id: id.nullish(),
   }),
 );
 
-export const sharedSteps = z.object({
-  id,
-  title: z.string(),
-  custom_steps_separated: steps.nullish(),
-});
+export const stepResults = z.array(
+  z.object({ status_id: id.nullish(), content: words, actual: words }),
+);
+
+/** Loose, because its steps are under the name of the instance's own field. */
+export const sharedSteps = z.looseObject({ id, title: z.string() });
 
 /** Loose, because custom fields are keys of the case itself. */
 export const testCase = z.looseObject({
@@ -56,7 +61,7 @@ export const testCase = z.looseObject({
   template_id: id.nullish(),
   priority_id: id.nullish(),
   refs: words,
-  labels: z.array(z.object({ title: words })).nullish(),
+  labels: z.array(z.object({ title: words, name: words })).nullish(),
   created_on: z.number(),
   updated_on: z.number(),
 });
@@ -77,7 +82,8 @@ export const run = z.looseObject({
   description: words,
   milestone_id: id.nullish(),
   config: words,
-  config_ids: z.array(id).nullish(),
+  config_ids: ids,
+  assignedto_id: id.nullish(),
   is_completed: flag,
   completed_on: seconds,
   /** An old server leaves it out of a plan's runs. */
@@ -88,11 +94,13 @@ export const run = z.looseObject({
 export const planSummary = named.extend({ is_completed: flag, milestone_id: id.nullish() });
 export const plan = planSummary.extend({
   created_on: seconds,
-  entries: z.array(z.object({ runs: z.array(run) })),
+  description: words,
+  entries: z.array(z.object({ id: token, description: words, runs: z.array(run) })),
 });
-export const test = z.object({ id, case_id: id.nullish() });
+export const test = z.object({ id, case_id: id.nullish(), assignedto_id: id.nullish() });
 
-export const result = z.object({
+/** Loose, like a case. */
+export const result = z.looseObject({
   id,
   test_id: id,
   status_id: id.nullish(),
@@ -103,16 +111,13 @@ export const result = z.object({
   created_by: id.nullish(),
   created_on: z.number(),
   attachment_ids: z.array(z.unknown()).nullish(),
-  custom_step_results: z
-    .array(z.object({ status_id: id.nullish(), actual: words }))
-    .nullish()
-    .catch(null),
 });
 
 export const attachment = z.object({
-  id: z.union([id, z.string().regex(/^[\w-]+$/)]),
+  id: token,
   name: z.string(),
   size: z.number(),
+  /** TestRail Cloud leaves it out. */
   result_id: id.nullish(),
 });
 
@@ -121,6 +126,7 @@ export type Field = z.output<typeof field>;
 export type Steps = z.output<typeof steps>;
 export type Case = z.output<typeof testCase>;
 export type Milestone = z.output<typeof milestone>;
+export type Plan = z.output<typeof plan>;
 export type Run = z.output<typeof run>;
 export type Result = z.output<typeof result>;
 export type Attachment = z.output<typeof attachment>;

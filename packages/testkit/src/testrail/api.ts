@@ -11,6 +11,8 @@ export interface Edition {
 
 export interface ApiCall {
   method: string;
+  /** What follows the method: an id, or several. */
+  path: string;
   id: number;
   filters: URLSearchParams;
   body: Record<string, unknown>;
@@ -51,7 +53,7 @@ function page(edition: Edition, { method, id, filters }: ApiCall, name: string, 
 }
 
 function reads(data: Instance, edition: Edition, call: ApiCall): Record<string, () => unknown> {
-  const { id, filters } = call;
+  const { path, id, filters } = call;
   const list = (name: string, rows: Row[]) => page(edition, call, name, rows);
   const inSuite = (rows: Row[]) => {
     if (filters.has("suite_id"))
@@ -61,7 +63,7 @@ function reads(data: Instance, edition: Edition, call: ApiCall): Record<string, 
   };
   const filesOf = (kind: string) =>
     data.attachments
-      .filter(({ owner }) => owner === `${kind}/${id}`)
+      .filter(({ owner }) => owner === `${kind}/${path}`)
       .map((file) => ({
         id: file.id,
         name: file.name,
@@ -72,15 +74,16 @@ function reads(data: Instance, edition: Edition, call: ApiCall): Record<string, 
     get_project: () => one([{ id: PROJECT, name: "Web shop", suite_mode: edition.suiteMode }], id),
     get_users() {
       if (!id && !edition.admin) throw new ApiError(403, "Requires administrator privileges.");
-      return fixed.users;
+      return list("users", fixed.users);
     },
-    get_case_fields: () => fixed.caseFields,
+    get_case_fields: () => data.caseFields,
+    get_result_fields: () => fixed.resultFields,
     get_case_types: () => fixed.caseTypes,
     get_priorities: () => fixed.priorities,
     get_statuses: () => fixed.statuses,
     get_templates: () => fixed.templates,
     get_configs: () => fixed.configGroups,
-    get_suites: () => data.suites,
+    get_suites: () => list("suites", data.suites),
     get_sections: () => list("sections", inSuite(data.sections)),
     get_cases: () => list("cases", inSuite(data.cases)),
     get_case: () => one(data.cases, id),
@@ -89,13 +92,12 @@ function reads(data: Instance, edition: Edition, call: ApiCall): Record<string, 
     get_plans: () => list("plans", data.plans),
     get_plan: () => ({
       ...one(data.plans, id),
-      entries: [
-        {
-          runs: data.runs
-            .filter((run) => run.plan_id === id)
-            .map((run) => (edition.legacy ? { ...run, created_on: undefined } : run)),
-        },
-      ],
+      entries: data.runs
+        .filter((run) => run.plan_id === id)
+        .map((run) => ({
+          id: `entry-${run.id}`,
+          runs: [edition.legacy ? { ...run, created_on: undefined } : run],
+        })),
     }),
     get_tests: () =>
       list(
@@ -103,11 +105,25 @@ function reads(data: Instance, edition: Edition, call: ApiCall): Record<string, 
         data.tests.filter((test) => test.run_id === id),
       ),
     get_results_for_run: () => list("results", data.resultsOf(one(data.runs, id)).reverse()),
+    get_results: () =>
+      list(
+        "results",
+        data.results.filter((result) => result.test_id === id),
+      ),
+    get_attachments_for_plan: () => list("attachments", filesOf("plan")),
+    get_attachments_for_plan_entry: () => filesOf("plan_entry"),
     get_attachments_for_case: () => list("attachments", filesOf("case")),
     get_attachments_for_run: () => list("attachments", filesOf("run")),
     get_attachments_for_test: () => filesOf("test"),
-    get_attachment: () => one(data.attachments, id).bytes,
-    ...(!edition.legacy && { get_shared_steps: () => list("shared_steps", data.sharedSteps) }),
+    get_attachment: () => one(data.attachments, Number(path) || path).bytes,
+    ...(!edition.legacy && {
+      get_shared_steps: () =>
+        list(
+          "shared_steps",
+          data.sharedSteps.map((set) => ({ id: set.id, title: set.title })),
+        ),
+      get_shared_step: () => one(data.sharedSteps, id),
+    }),
   };
 }
 

@@ -17,8 +17,9 @@ function field(
   templates?: number[],
   project?: number,
 ) {
-  const context = { is_global: !project, project_ids: project ? [project] : null };
-  const options = { is_required: false, items: "1, Chrome\n2, Firefox" };
+  // Servers give either of these for a field of every project.
+  const context = { is_global: !project, project_ids: project ? [project] : id % 2 ? null : "" };
+  const options = { is_required: false, items: "0, Any\n1, Chrome\n2, Firefox" };
   return {
     id,
     is_active: true,
@@ -34,13 +35,19 @@ function field(
   };
 }
 
-export const caseFields = [
+const caseFields = [
   field(1, 3, "preconds", "Preconditions", [TEXT_TEMPLATE, STEPS_TEMPLATE]),
   field(2, 3, "steps", "Steps", [TEXT_TEMPLATE]),
   field(3, 3, "expected", "Expected Result", [TEXT_TEMPLATE]),
   field(4, 10, "steps_separated", "Steps", [STEPS_TEMPLATE]),
   field(5, 6, "browser", "Browser", undefined, PROJECT),
   field(6, 1, "ward", "Ward", undefined, PROJECT + 1),
+];
+
+export const resultFields = [
+  field(11, 11, "step_results", "Steps", [STEPS_TEMPLATE]),
+  field(12, 6, "browser", "Browser"),
+  field(13, 5, "reviewed", "Reviewed"),
 ];
 
 export const statuses = ["Passed", "Blocked", "Untested", "Retest", "Failed", "Parked"].map(
@@ -89,6 +96,7 @@ export const configGroups = [
 ];
 
 export class Instance {
+  readonly caseFields = structuredClone(caseFields);
   readonly suites: Row[] = [];
   readonly sections: Row[] = [];
   readonly cases: Row[] = [];
@@ -144,7 +152,7 @@ export class Instance {
   updateCase(row: Row, fields: object): Row {
     const isKept = ([key]: [string, unknown]) =>
       !key.startsWith("custom_") ||
-      caseFields.some(
+      this.caseFields.some(
         (one) =>
           one.system_name === key &&
           (one.include_all || one.template_ids.includes(Number(row.template_id))),
@@ -193,7 +201,7 @@ export class Instance {
     return this.results.filter((result) => tests.has(Number(result.test_id)));
   }
 
-  /** `owner` is such as `case/12`. */
+  /** `owner` is such as `case/12` or `plan_entry/12/entry-13`. */
   addAttachment(owner: string, name: string, content: string, fields: object = {}): Row {
     const bytes = Buffer.from(content);
     return this.add(this.attachments, { owner, name, bytes, size: bytes.length, ...fields });

@@ -36,10 +36,10 @@ export async function serveTestRail(gateway: TestGateway, edition: Edition) {
   }
 
   async function serve(request: IncomingMessage, response: ServerResponse) {
-    const [, method = "", id, query] =
-      /^\/index\.php\?\/api\/v2\/(\w+)(?:\/(\d+))?(.*)$/.exec(request.url ?? "") ?? [];
+    const [, method = "", path = "", query] =
+      /^\/index\.php\?\/api\/v2\/(\w+)(?:\/([\w/-]+))?(.*)$/.exec(request.url ?? "") ?? [];
     const body = JSON.parse((await text(request)) || "{}") as ApiCall["body"];
-    const call = { method, id: Number(id), filters: new URLSearchParams(query), body };
+    const call = { method, path, id: parseInt(path), filters: new URLSearchParams(query), body };
     const isWrite = request.method === "POST";
     double.calls.push({ ...call, isWrite });
     const fault = await double.fault(call, isWrite);

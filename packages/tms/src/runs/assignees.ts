@@ -7,7 +7,8 @@ import type { Run } from "./lookup.ts";
 
 export const assigneesInput = z.array(z.string().max(254)).max(50).describe("E-mail addresses");
 
-const testers = statement<{ id: string; email: string }, [emails: string[]]>(`
+/** Of these addresses, the people who may report results here. */
+export const testers = statement<{ id: string; email: string }, [emails: string[]]>(`
   select id, email from people
   where email = any($1) and removed_at is null and (role = 'admin' or exists (
     select from memberships where person_id = people.id and memberships.role <> 'viewer'))`);

@@ -17,7 +17,7 @@ import { noteProblem } from "./ledger.ts";
 export const LEASE_MS = 180_000;
 const RENEW_AFTER_MS = 20_000;
 /** Lists are read again from this long before they last were, for writes that committed late. */
-const OVERLAP_SECONDS = 300;
+export const OVERLAP_SECONDS = 300;
 
 /** The settings changed, or another process took over. */
 export class Superseded extends Error {}

@@ -15,11 +15,13 @@ const kinds = {
   8: "text",
   9: "milestone",
   10: "steps",
+  11: "stepResults",
   12: "choices",
 } as const;
 type Kind = (typeof kinds)[keyof typeof kinds] | "other";
 
-export interface CaseField {
+/** Of cases or of results. */
+export interface Field {
   key: string;
   name: string;
   kind: Kind;
@@ -28,7 +30,7 @@ export interface CaseField {
   templates: number[] | null;
 }
 
-export type Lookups = Record<"user" | "milestone", testRail.Named[]>;
+type Lookups = Record<"user" | "milestone", testRail.Named[]>;
 
 /** Lines of `1, Chrome`. */
 function optionsIn(items: unknown): testRail.Named[] {
@@ -38,13 +40,8 @@ function optionsIn(items: unknown): testRail.Named[] {
   });
 }
 
-export function fieldsOfProject(
-  all: testRail.Field[],
-  project: number,
-  types: testRail.Named[],
-  lookups: Lookups,
-): CaseField[] {
-  const fields: CaseField[] = [
+export function builtInCaseFields(types: testRail.Named[], lookups: Lookups): Field[] {
+  return [
     { key: "type_id", name: "Type", kind: "choice", options: types, templates: null },
     { key: "estimate", name: "Estimate", kind: "text", options: [], templates: null },
     {
@@ -55,6 +52,15 @@ export function fieldsOfProject(
       templates: null,
     },
   ];
+}
+
+export function fieldsOfProject(
+  all: testRail.Field[],
+  project: number,
+  lookups: Lookups,
+  builtIn: Field[] = [],
+): Field[] {
+  const fields = [...builtIn];
   for (const { configs, label, system_name: key, ...field } of all) {
     const config =
       configs.find(({ context }) => context.project_ids?.includes(project)) ??
@@ -74,39 +80,50 @@ export function fieldsOfProject(
   return fields;
 }
 
-/** Keys with a place of their own in a Proctor case. */
+/** Keys with a place of their own in a Proctor case, beside that of separate steps. */
 export const partKeys = {
   preconditions: "custom_preconds",
   description: "custom_description",
   action: "custom_steps",
   expected: "custom_expected",
-  steps: "custom_steps_separated",
 } as const;
 
-export const isCustom = ({ key }: CaseField) => !Object.values<string>(partKeys).includes(key);
+/** The field of separate steps has another name where it was once removed and made again. */
+export function stepsKeyAmong(fields: Field[]): string {
+  const usual = "custom_steps_separated";
+  const keys = fields.filter(({ kind }) => kind === "steps").map(({ key }) => key);
+  return keys.includes(usual) ? usual : (keys[0] ?? usual);
+}
 
-export function vocabularyEntry({ name, kind, options }: CaseField): CustomField {
+export function customFields(fields: Field[], stepsKey: string): Field[] {
+  const placed: string[] = [...Object.values(partKeys), stepsKey];
+  return fields.filter(({ key }) => !placed.includes(key));
+}
+
+export function vocabularyEntry({ name, kind, options }: Field): CustomField {
   const field = { name, peopleOnly: true };
   if (kind === "number" || kind === "boolean") return { ...field, type: kind };
   if (kind !== "choice" && kind !== "choices") return { ...field, type: "text" };
   return { ...field, type: kind, options: [...new Set(options.map((option) => option.name))] };
 }
 
-export function readValue({ kind, options }: CaseField, value: unknown): FieldValue | null {
+export function readValue({ kind, options }: Field, value: unknown): FieldValue | null {
   if (value === null || value === undefined) return null;
   const nameOf = (id: unknown) =>
     options.find((option) => option.id === id)?.name ?? JSON.stringify(id);
   if (kind === "choices") return [value].flat().map(nameOf);
-  if (kind === "choice" || kind === "user" || kind === "milestone")
-    return value ? nameOf(value) : null;
+  if (kind === "choice" || kind === "user" || kind === "milestone") {
+    // 0 is no choice, unless an option has that number.
+    return value || options.some(({ id }) => id === value) ? nameOf(value) : null;
+  }
   if (kind === "boolean") return Boolean(value);
   if (typeof value === "number") return value;
   return typeof value === "string" ? unsigned(plainText(value)) : JSON.stringify(value);
 }
 
 /** Undefined for a value that the field cannot take. */
-export function writeValue({ kind, options }: CaseField, value: FieldValue | null): unknown {
-  if (kind === "other" || kind === "steps") return undefined;
+export function writeValue({ kind, options }: Field, value: FieldValue | null): unknown {
+  if (kind === "other" || kind === "steps" || kind === "stepResults") return undefined;
   if (value === null) return kind === "choices" ? [] : kind === "boolean" ? false : null;
   if (kind === "text" || kind === "prose") return String(value);
   if (kind === "number") return Number.isInteger(value) ? value : undefined;

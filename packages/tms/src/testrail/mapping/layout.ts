@@ -1,10 +1,10 @@
 import { isRejection, testRail, type TestRailClient } from "@proctor/connectors";
 import type { Step } from "@proctor/db/cases";
-import { fieldsOfProject } from "./fields.ts";
+import { builtInCaseFields, fieldsOfProject, stepsKeyAmong } from "./fields.ts";
 import { Sections } from "./sections.ts";
-import { plainText } from "./text.ts";
+import { readStep, stepsIn } from "./steps.ts";
 
-export const SINGLE_SUITE = 1;
+const SINGLE_SUITE = 1;
 
 /** For lists that an old server lacks, or that this account may not see. */
 const orNone = <T>(list: Promise<T[]>) =>
@@ -13,14 +13,9 @@ const orNone = <T>(list: Promise<T[]>) =>
     throw error;
   });
 
-export function stepOf({ content, expected, additional_info }: testRail.Steps[number]): Step {
-  const data = plainText(additional_info);
-  return { action: plainText(content), expected: plainText(expected), ...(data && { data }) };
-}
-
 async function readSections(client: TestRailClient, project: number, suiteMode: number) {
   const sections = new Sections();
-  for (const suite of await client.list(`get_suites/${project}`, testRail.suite)) {
+  for (const suite of await client.list(`get_suites/${project}`, testRail.named)) {
     sections.addSuite(suite, suiteMode === SINGLE_SUITE || suite.name.toLowerCase() === "master");
     const filters = { suite_id: suite.id };
     sections.addSections(
@@ -31,19 +26,14 @@ async function readSections(client: TestRailClient, project: number, suiteMode: 
   return sections;
 }
 
-async function readSharedSteps(client: TestRailClient, project: number) {
+async function readSharedSteps(client: TestRailClient, project: number, stepsKey: string) {
   const shared = new Map<number, { title: string; steps: Step[] }>();
-  for (const listed of await orNone(
-    client.list(`get_shared_steps/${project}`, testRail.sharedSteps),
-  )) {
-    const {
-      id,
-      title,
-      custom_steps_separated: steps,
-    } = listed.custom_steps_separated
+  const sets = await orNone(client.list(`get_shared_steps/${project}`, testRail.sharedSteps));
+  for (const listed of sets) {
+    const whole = listed[stepsKey]
       ? listed
       : await client.get(`get_shared_step/${listed.id}`, testRail.sharedSteps);
-    shared.set(id, { title, steps: steps?.map(stepOf) ?? [] });
+    shared.set(whole.id, { title: whole.title, steps: stepsIn(whole[stepsKey]).map(readStep) });
   }
   return shared;
 }
@@ -70,19 +60,24 @@ export async function readLayout(client: TestRailClient, project: number) {
     ...new Map(listed.flatMap(withChildren).map((one) => [one.id, one])).values(),
   ];
   const types = await client.list("get_case_types", testRail.named);
-  const allFields = await client.list("get_case_fields", testRail.field);
+  const lookups = { user: users, milestone: milestones };
+  const caseFields = await client.list("get_case_fields", testRail.field);
+  const fields = fieldsOfProject(caseFields, project, lookups, builtInCaseFields(types, lookups));
+  const stepsKey = stepsKeyAmong(fields);
+  const resultFields = await client.list("get_result_fields", testRail.field);
   const priorities = await client.list("get_priorities", testRail.priority);
   return {
     project,
-    suiteMode,
     users,
     milestones,
-    fields: fieldsOfProject(allFields, project, types, { user: users, milestone: milestones }),
+    fields,
+    stepsKey,
+    resultFields: fieldsOfProject(resultFields, project, lookups),
     priorities: priorities.toSorted((one, other) => one.priority - other.priority),
     templates: await orNone(client.list(`get_templates/${project}`, testRail.template)),
     statuses: await client.list("get_statuses", testRail.status),
     configGroups: await client.list(`get_configs/${project}`, testRail.configGroup),
-    sharedSteps: await readSharedSteps(client, project),
+    sharedSteps: await readSharedSteps(client, project, stepsKey),
     sections: await readSections(client, project, suiteMode),
   };
 }

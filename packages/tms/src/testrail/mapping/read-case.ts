@@ -1,11 +1,12 @@
-import { testRail } from "@proctor/connectors";
+import type { testRail } from "@proctor/connectors";
 import type { Project } from "@proctor/contract";
 import type { Step } from "@proctor/db/cases";
 import type { TheirCase } from "@proctor/db/testrail";
 import { splitList } from "@proctor/formats";
 import { applyChanges, type CaseState } from "../../cases/content.ts";
-import { isCustom, partKeys, readValue } from "./fields.ts";
-import { fieldsOfTemplate, stepOf, type Layout } from "./layout.ts";
+import { customFields, partKeys, readValue } from "./fields.ts";
+import { fieldsOfTemplate, type Layout } from "./layout.ts";
+import { readStep, stepsIn } from "./steps.ts";
 import { plainText, subjectOf, unsigned } from "./text.ts";
 
 export const aliasOf = (remoteId: number) => `C${remoteId}`;
@@ -13,11 +14,8 @@ export const aliasOf = (remoteId: number) => `C${remoteId}`;
 export const stateOf = (theirs: TheirCase): CaseState =>
   applyChanges({ suite: "", content: { title: "", steps: [] } }, theirs);
 
-export const separatedSteps = (remote: testRail.Case) =>
-  testRail.steps.safeParse(remote[partKeys.steps]).data ?? [];
-
-export const sharedStepsIn = (remote: testRail.Case) => [
-  ...new Set(separatedSteps(remote).flatMap(({ shared_step_id: id }) => id ?? [])),
+export const sharedStepsIn = ({ stepsKey }: Layout, remote: testRail.Case) => [
+  ...new Set(stepsIn(remote[stepsKey]).flatMap(({ shared_step_id: id }) => id ?? [])),
 ];
 
 /** The case and version that Proctor last wrote to it, such as `TC-12/3`. */
@@ -29,13 +27,14 @@ export function signatureOn(remote: testRail.Case, project: Project): string | u
 
 /** Only its template's fields count: a case keeps the old ones' values when its template changes. */
 export function readCase(layout: Layout, remote: testRail.Case, suite: string): TheirCase {
+  const { stepsKey } = layout;
   const fields = fieldsOfTemplate(layout, remote.template_id);
   const has = (key: string) => fields.some((field) => field.key === key);
   const textAt = (key: string) => (has(key) ? unsigned(plainText(remote[key])) : "");
-  const separated = (has(partKeys.steps) ? separatedSteps(remote) : []).flatMap((step): Step[] => {
+  const separated = (has(stepsKey) ? stepsIn(remote[stepsKey]) : []).flatMap((step): Step[] => {
     const shared =
       step.shared_step_id && !step.content && layout.sharedSteps.get(step.shared_step_id);
-    return shared ? shared.steps : [stepOf(step)];
+    return shared ? shared.steps : [readStep(step)];
   });
   const steps = [
     { action: textAt(partKeys.action), expected: textAt(partKeys.expected) },
@@ -51,9 +50,14 @@ export function readCase(layout: Layout, remote: testRail.Case, suite: string): 
     requirements: splitList(remote.refs ?? "")
       .map((ref) => ref.trim())
       .filter(Boolean),
-    ...(remote.labels?.length && { tags: remote.labels.flatMap(({ title }) => title || []) }),
+    ...(remote.labels?.length && {
+      tags: remote.labels.flatMap(({ title, name }) => title || name || []),
+    }),
     fields: Object.fromEntries(
-      fields.filter(isCustom).map((field) => [field.name, readValue(field, remote[field.key])]),
+      customFields(fields, stepsKey).map((field) => [
+        field.name,
+        readValue(field, remote[field.key]),
+      ]),
     ),
   };
 }

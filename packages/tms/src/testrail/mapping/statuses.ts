@@ -3,7 +3,7 @@ import { builtInStatuses, type Status } from "../../results/statuses.ts";
 import type { Layout } from "./layout.ts";
 import { cut } from "./text.ts";
 
-const systemIds = { passed: 1, blocked: 2, untested: 3, failed: 5 } as const;
+export const systemIds = { passed: 1, blocked: 2, untested: 3, failed: 5 } as const;
 
 /** A status that TestRail's own ids do not explain counts as untested, until a lead says otherwise. */
 export function statusFor({ statuses }: Layout, own: Status[], id: number): Status {

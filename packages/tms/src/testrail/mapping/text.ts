@@ -13,6 +13,8 @@ export function plainText(value: unknown): string {
 export const cut = (text: string, length: number) =>
   text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 
+export const dateOf = (seconds: number) => new Date(seconds * 1_000);
+
 const tagOf = (project: Project) => project.id.slice(-8);
 
 export const unsigned = (text: string) => text.replaceAll(SIGNATURE, "").trim();

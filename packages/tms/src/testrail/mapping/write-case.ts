@@ -3,9 +3,10 @@ import { quote } from "@proctor/contract";
 import type { Step } from "@proctor/db/cases";
 import { changesBetween, type CaseState } from "../../cases/content.ts";
 import { copiesIn } from "../../shared-steps/copies.ts";
-import { idOf, isCustom, partKeys, writeValue, type CaseField } from "./fields.ts";
+import { customFields, idOf, partKeys, writeValue, type Field } from "./fields.ts";
 import { fieldsOfTemplate, type Layout } from "./layout.ts";
 import { sharedStepsIn } from "./read-case.ts";
+import { writeStep } from "./steps.ts";
 
 const MAX_TITLE = 250;
 
@@ -18,15 +19,13 @@ export function templateForNew(layout: Layout): number | undefined {
   );
   const having = (key: string) =>
     templates.find(({ id }) => fieldsOfTemplate(layout, id).some((field) => field.key === key));
-  return (having(partKeys.steps) ?? having(partKeys.action) ?? templates[0])?.id;
+  return (having(layout.stepsKey) ?? having(partKeys.action) ?? templates[0])?.id;
 }
 
 /** Steps that are still a shared set's, word for word, go back as a reference to it. */
 function separated(layout: Layout, steps: Step[], remote: testRail.Case | undefined): object[] {
-  const written: object[][] = steps.map(({ action, expected, data }) => [
-    { content: action, expected, ...(data && { additional_info: data }) },
-  ]);
-  for (const id of remote ? sharedStepsIn(remote) : []) {
+  const written: object[][] = steps.map((step) => [writeStep(step)]);
+  for (const id of remote ? sharedStepsIn(layout, remote) : []) {
     const shared = layout.sharedSteps.get(id)?.steps ?? [];
     for (const start of shared.length > 0 ? copiesIn(steps, shared) : []) {
       written.fill([], start, start + shared.length)[start] = [{ shared_step_id: id }];
@@ -47,13 +46,13 @@ function stepKeys(
   remote?: testRail.Case,
 ) {
   const inText = has(partKeys.action) && has(partKeys.expected);
-  if (has(partKeys.steps) && !(inText && remote?.[partKeys.action] && steps.length < 2)) {
+  if (has(layout.stepsKey) && !(inText && remote?.[partKeys.action] && steps.length < 2)) {
     const emptied = inText && remote && { [partKeys.action]: "", [partKeys.expected]: "" };
-    return { ...emptied, [partKeys.steps]: separated(layout, steps, remote) };
+    return { ...emptied, [layout.stepsKey]: separated(layout, steps, remote) };
   }
   if (!inText) throw unfit("the case's template in TestRail has no field for steps");
   return {
-    ...(has(partKeys.steps) && { [partKeys.steps]: [] }),
+    ...(has(layout.stepsKey) && { [layout.stepsKey]: [] }),
     [partKeys.action]: asText(steps, ({ action, data }) =>
       data ? `${action}\nData: ${data}` : action,
     ),
@@ -61,10 +60,10 @@ function stepKeys(
   };
 }
 
-function customKeys(fields: CaseField[], before: CaseState, after: CaseState) {
+function customKeys(fields: Field[], before: CaseState, after: CaseState) {
   const changed = changesBetween(before, after).fields ?? {};
   const written = fields
-    .filter((field) => isCustom(field) && Object.hasOwn(changed, field.name))
+    .filter((field) => Object.hasOwn(changed, field.name))
     // Every case in TestRail has a type.
     .filter(({ key, name }) => key !== "type_id" || changed[name] !== null);
   return Object.fromEntries(
@@ -88,7 +87,11 @@ export function changedKeys(
   const has = (key: string) => fields.some((field) => field.key === key);
   const changed = changesBetween(before, after);
   const { title, steps, priority, requirements = [] } = after.content;
-  const keys: Record<string, unknown> = customKeys(fields, before, after);
+  const keys: Record<string, unknown> = customKeys(
+    customFields(fields, layout.stepsKey),
+    before,
+    after,
+  );
   if ("title" in changed) {
     if (title.length > MAX_TITLE) throw unfit(`TestRail's titles hold ${MAX_TITLE} characters`);
     keys.title = title;

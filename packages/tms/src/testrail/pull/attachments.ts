@@ -24,16 +24,31 @@ async function pullFile(
   });
 }
 
+async function listFiles({ client }: Sync, source: string): Promise<testRail.Attachment[]> {
+  const files = await client.list(`get_attachments_for_${source}`, testRail.attachment);
+  const [kind, id] = source.split("/");
+  if (kind !== "test" || files.every((file) => file.result_id)) return files;
+  // On TestRail Cloud only the results say which files are theirs.
+  const results = await client.list(`get_results/${id}`, testRail.result);
+  const owners = new Map(
+    results.flatMap((result) =>
+      (result.attachment_ids ?? []).map((file) => [String(file), result.id]),
+    ),
+  );
+  return files.map((file) => ({
+    ...file,
+    result_id: file.result_id ?? owners.get(String(file.id)),
+  }));
+}
+
 /** False if a file is left that may fit another day. */
 async function pullFilesOf(sync: Sync, source: string, target: string): Promise<boolean> {
   const { db } = sync.job;
-  const listed = await sync.client
-    .list(`get_attachments_for_${source}`, testRail.attachment)
-    .catch((error: unknown) => {
-      // Its owner is gone, or the server is older than this part of the API.
-      if (isRejection(error)) return [];
-      throw error;
-    });
+  const listed = await listFiles(sync, source).catch((error: unknown) => {
+    // Its owner is gone, or the server is older than this part of the API.
+    if (isRejection(error)) return [];
+    throw error;
+  });
   if (listed.length === 0) return true;
   const linkOf = await linksTo(
     db,

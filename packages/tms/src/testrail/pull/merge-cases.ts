@@ -134,7 +134,9 @@ export async function mergeCases(
     if (!remote || !theirs) continue;
     const { key, number, version, suite, content } = saved;
     links.push({ ...linkTo(remote, theirs), caseNumber: number, version, inConflict: false });
-    uses.push(...sharedStepsIn(remote).map((remoteId) => ({ remoteId, caseNumber: number })));
+    uses.push(
+      ...sharedStepsIn(layout, remote).map((remoteId) => ({ remoteId, caseNumber: number })),
+    );
     if (saved.outcome === "unchanged") continue;
     turn.changed({ kind: "case", key });
     const identity = identityOf(suite, content.title);

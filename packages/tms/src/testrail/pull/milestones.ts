@@ -5,10 +5,8 @@ import { eq } from "drizzle-orm";
 import { releaseKeys } from "../../releases/lookup.ts";
 import { linksFrom, linksTo, saveLinks } from "../ledger.ts";
 import type { Layout } from "../mapping/layout.ts";
-import { cut, plainText } from "../mapping/text.ts";
+import { cut, dateOf, plainText } from "../mapping/text.ts";
 import type { Sync } from "../sync.ts";
-
-export const dateOf = (seconds: number) => new Date(seconds * 1_000);
 
 /** Each milestone is a release. One with the same name is taken over, unless another has it. */
 export async function pullMilestones(sync: Sync, { milestones }: Layout): Promise<void> {

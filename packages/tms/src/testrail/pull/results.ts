@@ -3,68 +3,22 @@ import { results, runItems } from "@proctor/db/runs";
 import { and, eq } from "drizzle-orm";
 import { appendResult } from "../../results/append.ts";
 import { readItems } from "../../results/item-state.ts";
-import { UNTESTED, type Verdict } from "../../results/merge.ts";
+import { UNTESTED } from "../../results/merge.ts";
 import type { Status } from "../../results/statuses.ts";
 import { resultKeys, runKeys } from "../../runs/keys.ts";
 import { checkFilesLater, isAmong, saveLinks } from "../ledger.ts";
-import { plainText } from "../mapping/text.ts";
+import type { Layout } from "../mapping/layout.ts";
+import { readResult } from "../mapping/read-result.ts";
+import { dateOf } from "../mapping/text.ts";
 import type { Turn } from "../sync.ts";
 import type { Authors } from "./authors.ts";
-import { dateOf } from "./milestones.ts";
 
-const UNIT_SECONDS: Record<string, number> = { w: 144_000, d: 28_800, h: 3_600, m: 60, s: 1 };
-
-/** Such as `1m 30s`. TestRail counts working days of eight hours. */
-function secondsIn(elapsed: string | null | undefined): number | null {
-  const parts = [...(elapsed ?? "").matchAll(/(\d{1,9}(?:\.\d{1,9})?) ?([wdhms])/g)];
-  return (
-    parts.reduce(
-      (sum, [, count, unit = ""]) => sum + Number(count) * (UNIT_SECONDS[unit] ?? 0),
-      0,
-    ) || null
-  );
-}
-
-export interface ResultReading {
+interface ResultReading {
   run: number;
   configuration: string;
+  layout: Layout;
+  statuses: Status[];
   authorOf: Authors;
-  statusOf(id: number): Status;
-}
-
-/** A result without a status is a comment, and leaves the verdict as it was. */
-function verdictOf(
-  remote: testRail.Result,
-  before: Verdict,
-  stepCount: number,
-  reading: ResultReading,
-): Verdict {
-  const { stranger } = reading.authorOf(remote.created_by);
-  const lines = [
-    plainText(remote.comment),
-    remote.version && `Version: ${remote.version}`,
-    remote.defects && `Defects: ${remote.defects}`,
-    stranger && `By ${stranger} in TestRail.`,
-  ];
-  const notes = lines.filter(Boolean).join("\n") || null;
-  if (!remote.status_id) return { ...before, notes, personNotes: notes };
-  const { name: status, countsAs: outcome } = reading.statusOf(remote.status_id);
-  const steps = (remote.custom_step_results ?? []).slice(0, stepCount).map((step, index) => {
-    const { name, countsAs } = reading.statusOf(step.status_id ?? 3);
-    const note = plainText(step.actual) || undefined;
-    return { step: index + 1, status: name, outcome: countsAs, note, byPerson: true };
-  });
-  const durationSeconds = secondsIn(remote.elapsed);
-  return {
-    ...UNTESTED,
-    status,
-    outcome,
-    given: true,
-    steps,
-    notes,
-    personNotes: notes,
-    durationSeconds,
-  };
 }
 
 /** Appends results, oldest first, to a run that the caller holds. Of two, the later one stands. */
@@ -97,13 +51,14 @@ export async function appendPulled(
         (one) => one.configuration === configuration,
       );
       if (!item) return;
-      const verdict = verdictOf(
-        remote,
-        item.standing?.verdict ?? UNTESTED,
-        item.stepCount,
-        reading,
-      );
-      const { author } = reading.authorOf(remote.created_by);
+      const { author, stranger } = reading.authorOf(remote.created_by);
+      const before = item.standing?.verdict ?? UNTESTED;
+      const verdict = readResult(remote, {
+        ...reading,
+        before,
+        stepCount: item.stepCount,
+        stranger,
+      });
       const now = dateOf(remote.created_on);
       const id = { run, caseNumber, sequence: item.nextSequence };
       const isOvertaken = remote.created_on + 1 <= (reportedAt.get(caseNumber) ?? 0) / 1_000;

@@ -8,7 +8,7 @@ import {
   type CustomField,
 } from "../../project/vocabulary.ts";
 import { statusesOf, statusSetting } from "../../results/statuses.ts";
-import { isCustom, vocabularyEntry } from "../mapping/fields.ts";
+import { customFields, vocabularyEntry } from "../mapping/fields.ts";
 import type { Layout } from "../mapping/layout.ts";
 import { statusFor } from "../mapping/statuses.ts";
 import type { Sync } from "../sync.ts";
@@ -51,7 +51,7 @@ function withFields(own: CustomField[], theirs: CustomField[]): CustomField[] {
 
 /** Adds the words that the project lacks, and takes none away. */
 export async function pullVocabulary(sync: Sync, layout: Layout): Promise<void> {
-  const fields = layout.fields.filter(isCustom).map(vocabularyEntry);
+  const fields = customFields(layout.fields, layout.stepsKey).map(vocabularyEntry);
   await growSetting(sync, vocabularySetting, (own) => {
     const known = new Set(own.priorities.map((name) => name.toLowerCase()));
     const added = new Set(
