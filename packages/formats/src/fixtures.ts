@@ -1,11 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import type { CaseEntry } from "./cases/record.ts";
-import {
-  openCases,
-  openResults,
-  type ColumnMapping,
-  type InputFile,
-} from "./index.ts";
+import { openCases, openResults, type ColumnMapping, type InputFile } from "./index.ts";
 
 /** For tests: a file in memory, handed out in pieces of the given size. */
 export function fileOf(content: string | Uint8Array, pieceBytes = Infinity): InputFile {

@@ -1,7 +1,7 @@
 import type { testRail } from "@proctor/connectors";
 import { statement } from "@proctor/db";
 import { releaseKeys } from "../../releases/lookup.ts";
-import { configurationSetting } from "../../runs/configurations.ts";
+import { configurationSetting, MAX_CONFIGURATIONS } from "../../runs/configurations.ts";
 import { openRun } from "../../runs/create-run.ts";
 import { runKeys } from "../../runs/keys.ts";
 import { setRunFields, type Run } from "../../runs/lookup.ts";
@@ -12,8 +12,6 @@ import { writePart } from "../run-parts.ts";
 import type { Sync, Turn } from "../sync.ts";
 import type { Authors } from "./authors.ts";
 import { growSetting } from "./vocabulary.ts";
-
-const MAX_CONFIGURATIONS = 100;
 
 export interface TheirRun {
   sync: Sync;

@@ -4,6 +4,7 @@ import { updateProjectSetting } from "@proctor/db";
 import {
   customField,
   MAX_FIELDS,
+  MAX_PRIORITIES,
   vocabularySetting,
   type CustomField,
 } from "../../project/vocabulary.ts";
@@ -13,7 +14,6 @@ import type { Layout } from "../mapping/layout.ts";
 import { statusFor } from "../mapping/statuses.ts";
 import type { Sync } from "../sync.ts";
 
-const MAX_PRIORITIES = 50;
 const MAX_STATUSES = 20;
 
 /** Changing a setting empties every process's cache, so it is left alone when nothing is new. */
