@@ -2,9 +2,9 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, join, relative, sep } from "node:path";
 import { caseReferences } from "@proctor/formats/references";
 import type { Client } from "./client.ts";
-import { Refused } from "./errors.ts";
+import { fileProblem, Refused } from "./errors.ts";
 import { clearProgress, print, showProgress } from "./output.ts";
-import { fileProblem, sendFile } from "./upload.ts";
+import { sendFile } from "./upload.ts";
 
 export interface AttachOptions {
   to?: string;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { createInterface } from "node:readline";
 import type { InputOf, OutputOf, Progress, RefusalCode } from "@proctor/contract";
+import { linesOf } from "@proctor/contract/lines";
 import type { operations } from "@proctor/gateway";
 import type { Credentials } from "./credentials.ts";
 import { Refused, UsageError } from "./errors.ts";
@@ -17,16 +17,17 @@ interface Problem {
 /** A line of a streamed answer or, for a request turned away at the door, the problem itself. */
 type Line = Problem & { progress?: Progress; answer?: object; problem?: Problem };
 
-export interface CallOptions {
+interface CallOptions {
   level?: "org" | "project";
   onProgress?(progress: Progress): void;
 }
 
 /** `node:http`, because loading `fetch` would add a third to the time that a command takes. */
+export const httpFor = (url: string) =>
+  url.startsWith("https:") ? import("node:https") : import("node:http");
+
 async function post(url: string, token: string, body: string): Promise<IncomingMessage> {
-  const { request } = url.startsWith("https:")
-    ? await import("node:https")
-    : await import("node:http");
+  const { request } = await httpFor(url);
   const headers = {
     authorization: `Bearer ${token}`,
     "content-type": "application/json",
@@ -55,7 +56,7 @@ export class Client {
       const response = await post(`${url}/api/v1/${path}/${name}`, token, JSON.stringify(input));
       if (!response.headers["content-type"]?.includes("json"))
         throw new Error(`HTTP ${response.statusCode}`);
-      for await (const text of createInterface({ input: response })) {
+      for await (const text of linesOf(response.setEncoding("utf8"))) {
         const line = JSON.parse(text) as Line;
         const { code, detail = "" } = line.problem ?? line;
         if (code) throw new Refused(code, detail);

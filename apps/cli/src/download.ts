@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import type { RefusalCode } from "@proctor/contract";
-import type { Client } from "./client.ts";
+import { httpFor, type Client } from "./client.ts";
 import { Refused } from "./errors.ts";
 
 /** Follows a link at the address that this command uses, which may not be the public one. */
@@ -11,7 +11,7 @@ export async function download<T>(
   consume: (body: IncomingMessage) => Promise<T>,
 ): Promise<T> {
   const url = new URL(new URL(link).pathname, credentials.url);
-  const { get } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
+  const { get } = await httpFor(url.href);
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) =>
       get(url, resolve).on("error", reject),

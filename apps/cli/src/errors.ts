@@ -12,3 +12,13 @@ export class Refused extends Error {
     super(message);
   }
 }
+
+export function fileProblem(path: string) {
+  return (error: NodeJS.ErrnoException): never => {
+    throw new UsageError(`${path}: ${error.code === "ENOENT" ? "no such file" : error.message}.`);
+  };
+}
+
+/** `fetch` says only that it failed, and keeps the reason in the cause. */
+export const causeOf = (error: Error) =>
+  (error.cause instanceof Error ? error.cause : error).message;

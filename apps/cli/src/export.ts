@@ -6,9 +6,8 @@ import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import type { Client } from "./client.ts";
 import { download } from "./download.ts";
-import { Refused, UsageError } from "./errors.ts";
+import { fileProblem, Refused, UsageError } from "./errors.ts";
 import { print } from "./output.ts";
-import { fileProblem } from "./upload.ts";
 
 export interface ExportOptions {
   format: "jsonl" | "testrail-csv" | "markdown";

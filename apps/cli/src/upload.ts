@@ -1,16 +1,10 @@
 import { open, stat } from "node:fs/promises";
 import type { Client } from "./client.ts";
-import { UsageError } from "./errors.ts";
+import { fileProblem, UsageError } from "./errors.ts";
 import { showProgress } from "./output.ts";
 
 const PIECE_BYTES = 1024 * 1024;
 const PIECES_BETWEEN_REPORTS = 16;
-
-export function fileProblem(path: string) {
-  return (error: NodeJS.ErrnoException): never => {
-    throw new UsageError(`${path}: ${error.code === "ENOENT" ? "no such file" : error.message}.`);
-  };
-}
 
 export async function sendFile(
   client: Client,

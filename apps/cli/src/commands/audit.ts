@@ -5,8 +5,8 @@ import { InvalidArgumentError, Option, type Command } from "commander";
 import { Client } from "../client.ts";
 import { findCredentials } from "../credentials.ts";
 import { download } from "../download.ts";
+import { fileProblem } from "../errors.ts";
 import { print } from "../output.ts";
-import { fileProblem } from "../upload.ts";
 
 function publicKey(text: string): KeyObject {
   try {

@@ -6,7 +6,7 @@ import { Client } from "../client.ts";
 import { findCredentials } from "../credentials.ts";
 import { UsageError } from "../errors.ts";
 import { flagFor, kebabCase, parseJson } from "../flags.ts";
-import { clearProgress, print, showProgress } from "../output.ts";
+import { clearProgress, isRecord, print, showProgress } from "../output.ts";
 
 async function wholeInput(command: Command, json: string | undefined): Promise<object> {
   if (json === undefined) return {};
@@ -16,8 +16,7 @@ async function wholeInput(command: Command, json: string | undefined): Promise<o
   } catch (error) {
     command.error(`--json: ${(error as Error).message}`);
   }
-  if (typeof input !== "object" || input === null || Array.isArray(input))
-    throw new UsageError("--json must be an object.");
+  if (!isRecord(input)) throw new UsageError("--json must be an object.");
   return input;
 }
 

@@ -1,10 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import type { RunOptions } from "../commands/upload-results.ts";
 import { findCredentials } from "../credentials.ts";
-import { Refused, UsageError } from "../errors.ts";
+import { fileProblem, Refused, UsageError } from "../errors.ts";
 import { kebabCase } from "../flags.ts";
 import { clearProgress, plain, print } from "../output.ts";
-import { fileProblem } from "../upload.ts";
 import { k6Script, loadPlan, withLoadTest, type LoadPlan } from "./load-test.ts";
 import { record } from "./record.ts";
 import { whenAskedToEnd } from "./run-command.ts";

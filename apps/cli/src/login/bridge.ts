@@ -8,6 +8,7 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/client";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { causeOf } from "../errors.ts";
 
 const SERVER_ERROR = -32_000;
 
@@ -16,7 +17,7 @@ function reasonFor(error: Error): string {
     return "forbidden: The token was revoked or has expired. Run proctor login, or set a new PROCTOR_TOKEN.";
   }
   if (error instanceof SdkHttpError) return error.message;
-  const why = error.cause instanceof Error ? error.cause.message : error.message;
+  const why = causeOf(error);
   return `unavailable: Proctor did not answer (${why}).`;
 }
 

@@ -1,5 +1,5 @@
 import * as openid from "openid-client";
-import { Refused } from "../errors.ts";
+import { causeOf, Refused } from "../errors.ts";
 import { listenForCallback, openBrowser } from "./browser.ts";
 import { forgetLogin, readLogin, saveLogin, type Login } from "./store.ts";
 
@@ -8,7 +8,7 @@ const CLIENT_ID = "proctor-cli";
 function explain(resource: string) {
   return (error: Error & { error_description?: string }): never => {
     if (error.error_description) throw new Refused("forbidden", error.error_description);
-    const why = error.cause instanceof Error ? error.cause.message : error.message;
+    const why = causeOf(error);
     const problem = `Proctor at ${new URL(resource).origin} did not answer as expected (${why})`;
     throw new Refused("unavailable", `${problem}. The address must be the server's PROCTOR_URL.`);
   };
@@ -59,7 +59,11 @@ export async function logIn(resource: string, scope: string, { browser = true } 
     .catch(explain(resource));
   const replaced = readLogin(resource);
   const login = keep(resource, tokens);
-  if (replaced) await revoke(replaced);
+  // The new login stands, so its command must not end as a failure.
+  if (replaced)
+    await revoke(replaced).catch(() =>
+      console.error("The earlier login was not revoked. Revoke it in the console."),
+    );
   return { ...login, scopes: tokens.scope?.split(" ") ?? [] };
 }
 

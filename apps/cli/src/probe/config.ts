@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
-import { UsageError } from "../errors.ts";
+import { fileProblem, UsageError } from "../errors.ts";
 import { loadPlan } from "../exec/load-test.ts";
-import { fileProblem } from "../upload.ts";
 
 const DEFAULT_FILE = "proctor-probe.json";
 
