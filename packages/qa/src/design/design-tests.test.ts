@@ -185,6 +185,20 @@ describe("schemas", () => {
     expect(notes).toEqual(["child contains itself, and is left out."]);
   });
 
+  test("an OpenAPI parameter may have content or an encoded $ref, and reserved headers are left out", () => {
+    const schema = { $ref: "#/components/Page%20size" };
+    const { validInput } = design({
+      openapi: {
+        parameters: [
+          { name: "size", in: "query", content: { "application/json": { schema } } },
+          { name: "Accept", in: "header", required: true, schema: { type: "string" } },
+        ],
+        components: { "Page size": { type: "integer", minimum: 10, maximum: 10 } },
+      },
+    });
+    expect(validInput).toEqual({ query: { size: 10 } });
+  });
+
   test("any JSON gives a design or a clear refusal", () => {
     const keyword = fc.constantFrom(
       "type",

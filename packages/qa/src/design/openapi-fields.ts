@@ -13,7 +13,10 @@ const parameterShape = z.object({
   in: places,
   required: z.boolean().default(false),
   schema: z.unknown().optional(),
+  content: content.optional(),
 });
+/** The specification has these ignored as parameters: other parts of a document describe them. */
+const reservedHeaders = /^(?:accept|content-type|authorization)$/i;
 const methods = ["get", "put", "post", "delete", "patch", "head", "options"];
 
 /** The operation, and the parameters that its path adds. */
@@ -75,8 +78,9 @@ export function openApiFields(
   const fields = places.options.flatMap((place): Field[] => {
     const children = parameters
       .filter((entry) => entry.in === place)
-      .flatMap(({ name, schema = {}, required }) => {
-        const field = reader.field(schema, name);
+      .filter(({ name }) => place !== "header" || !reservedHeaders.test(name))
+      .flatMap(({ name, schema, content = {}, required }) => {
+        const field = reader.field(schema ?? Object.values(content)[0]?.schema ?? {}, name);
         // Without a path parameter the request is for another route.
         return field
           ? [{ ...asText(field), required: place === "path" ? undefined : required }]

@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { z } from "zod";
 import { DesignError, type Json } from "./case.ts";
 import { limits } from "./facts.ts";
@@ -118,7 +119,8 @@ export class SchemaReader {
   target(reference: string): unknown {
     const [base, ...keys] = reference.split("/");
     const found = keys.reduce<unknown>((holder, escaped) => {
-      const key = escaped.replaceAll("~1", "/").replaceAll("~0", "~");
+      // A pointer in an address is percent-encoded first.
+      const key = unescape(escaped).replaceAll("~1", "/").replaceAll("~0", "~");
       return holder && typeof holder === "object"
         ? Object.getOwnPropertyDescriptor(holder, key)?.value
         : undefined;
