@@ -1,4 +1,3 @@
 export { plantedBugs } from "./bugs.ts";
-export type { Bug } from "./bugs.ts";
 export { shopFacts } from "./facts.ts";
 export { startShop } from "./server.ts";

@@ -1,13 +1,10 @@
 export { LINT_RULES, lintCase, lintEdit, refusalText } from "./lint/lint.ts";
-export type { Finding, LintRule } from "./lint/lint.ts";
+export type { Finding } from "./lint/lint.ts";
 export { editDistance, editKind, removedWords, suggestVagueWords } from "./lint/review-edits.ts";
 export type { ReviewedDraft } from "./lint/review-edits.ts";
-export type { LintOptions, Severity } from "./lint/rules.ts";
-export type { Difference } from "./similarity/difference.ts";
 export { contentFingerprint, isNearCopy } from "./similarity/fingerprint.ts";
 export { duplicateGroups, duplicateScore } from "./similarity/groups.ts";
 export { CANDIDATE_COUNT, lookupTerms, type TermStatistics } from "./similarity/lookup.ts";
-export { nearestCases, type Likeness } from "./similarity/nearest.ts";
+export { nearestCases } from "./similarity/nearest.ts";
 export { idf, termScore } from "./text/bm25.ts";
-export type { CaseText, StepText } from "./text/case-text.ts";
-export { caseTerms, queryTerms, type CaseTerms } from "./text/terms.ts";
+export { caseTerms, queryTerms } from "./text/terms.ts";

@@ -1,5 +1,5 @@
 export { DesignError, designedCase } from "./design/case.ts";
-export type { DesignedCase, Json } from "./design/case.ts";
+export type { DesignedCase } from "./design/case.ts";
 export { designTests, testDesign } from "./design/design-tests.ts";
 export type { TestDesign } from "./design/design-tests.ts";
 export { designFacts } from "./design/facts.ts";

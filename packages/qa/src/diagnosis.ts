@@ -6,6 +6,6 @@ export type { Diagnosis } from "./diagnosis/diagnose.ts";
 export { failureInput } from "./diagnosis/failure-text.ts";
 export type { Failure } from "./diagnosis/failure-text.ts";
 export { groupByCause } from "./diagnosis/group-by-cause.ts";
-export { compilePatterns, failurePattern, failurePatterns } from "./diagnosis/project-patterns.ts";
+export { compilePatterns, failurePattern } from "./diagnosis/project-patterns.ts";
 export type { CompiledPattern, FailurePattern } from "./diagnosis/project-patterns.ts";
 export { signatureOf } from "./diagnosis/signature.ts";

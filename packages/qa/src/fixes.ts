@@ -1,3 +1,2 @@
 export { applyChange } from "./fixes/apply-change.ts";
 export { DiffError, digestOf, hiddenCharacter, readDiff } from "./fixes/read-diff.ts";
-export type { FileChange } from "./fixes/read-diff.ts";

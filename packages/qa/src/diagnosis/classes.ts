@@ -2,7 +2,7 @@ import { z } from "zod";
 
 export const severity = z.enum(["critical", "high", "medium", "low"]);
 
-export interface Advice {
+interface Advice {
   severity: z.output<typeof severity>;
   likelyCause: string;
   suggestedFix: string;

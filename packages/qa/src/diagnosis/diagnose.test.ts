@@ -7,7 +7,7 @@ import {
   diagnose,
   diagnosis,
   failureClass,
-  failurePatterns,
+  failurePattern,
   groupByCause,
 } from "../diagnosis.ts";
 
@@ -19,7 +19,7 @@ const captured = (half) =>
 
 const patternsOf = (...sources) =>
   compilePatterns(
-    failurePatterns.parse(
+    failurePattern.array().parse(
       sources.map((pattern, index) => ({
         name: `known ${index}`,
         pattern,

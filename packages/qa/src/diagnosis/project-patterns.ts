@@ -24,21 +24,11 @@ function problemWith(source: string): string | undefined {
   return pattern.test("") ? "the pattern matches empty text, and so every failure" : undefined;
 }
 
-// Compiling is the costly check, so it waits for the others and stops at the first problem.
+// Compiling is the costly check, so it waits for the others.
 export const failurePattern = statedPattern.superRefine(({ pattern }, context) => {
   const message = context.issues.length === 0 && problemWith(pattern);
   if (message) context.addIssue({ code: "custom", path: ["pattern"], message });
 });
-
-export const failurePatterns = z
-  .array(statedPattern)
-  .max(50)
-  .superRefine((patterns, context) => {
-    for (const [index, { pattern }] of patterns.entries()) {
-      const message = context.issues.length === 0 && problemWith(pattern);
-      if (message) context.addIssue({ code: "custom", path: [index, "pattern"], message });
-    }
-  });
 
 export type FailurePattern = z.output<typeof failurePattern>;
 
@@ -50,7 +40,7 @@ export interface CompiledPattern {
   find(text: string): number;
 }
 
-/** Compiles patterns that `failurePatterns` has accepted, once for any number of failures. */
+/** Compiles patterns that `failurePattern` has accepted, once for any number of failures. */
 export function compilePatterns(patterns: FailurePattern[]): CompiledPattern[] {
   return patterns.map((stated) => {
     if (!/[\\^$.*+?()[\]{}|]/.test(stated.pattern)) {

@@ -47,6 +47,8 @@ describe("vague expected results", () => {
     "Works fine. No errors.",
     "The migration completes without errors",
     "Same as above",
+    "Icons render properly.\n\n**Note**: they are smaller in compact mode. Zoom in to see them.",
+    "The menu renders properly\nNo console errors occur",
   ])("warns of %j", (expected) => expect(vagueness(expected)).toBe("warning"));
 
   it.each([
@@ -54,6 +56,7 @@ describe("vague expected results", () => {
     "The tooltip says 'Works as expected'",
     "```\nOK\n```",
     "200 OK",
+    "The dialog closes.\nNote: this works fine without a mouse.",
     "0",
     "The order is saved successfully",
     "The order is saved as expected",

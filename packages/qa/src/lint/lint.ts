@@ -2,7 +2,7 @@ import type { CaseText, StepText } from "../text/case-text.ts";
 import { STEP_RULES, type LintOptions, type Severity } from "./rules.ts";
 
 type StepRuleName = keyof typeof STEP_RULES;
-export type LintRule = StepRuleName | "no_observable_step";
+type LintRule = StepRuleName | "no_observable_step";
 
 export interface Finding {
   /** Counted from 1; null when the finding is about the whole case. */

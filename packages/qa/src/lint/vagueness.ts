@@ -13,11 +13,12 @@ import {
   NAMED_STATE,
   NO_ANSWER,
   NO_ERRORS,
+  NOTE,
   SPELLED_OUT,
   VISIBLE_VERB,
 } from "./vocabulary.ts";
 
-export interface Vagueness {
+interface Vagueness {
   /** Whether the result certainly says nothing that could be checked. */
   sure: boolean;
   /** The words to replace. */
@@ -76,6 +77,7 @@ function judgeStatement(statement: string): Vagueness | undefined {
     if (EVENT_AS_EXPECTED.test(statement) || SPELLED_OUT.test(statement)) return undefined;
     const explained = statement
       .split(CLAUSE_BREAK)
+
       .some((clause) => !clause.match(JUDGEMENT) && specificTerms(clause).length >= 3);
     const vague = !explained && (specific.length <= FEW_WORDS || EMPTY_VERB.test(statement));
     return vague ? { sure: false, phrase: judgement } : undefined;
@@ -115,9 +117,15 @@ export function vaguenessOf(expected: string, ownWords: readonly string[]): Vagu
     const phrase = own[index];
     return phrase ? { sure: !VALUE.test(statement), phrase } : judgeStatement(statement);
   });
-  const vague = verdicts.filter((verdict) => verdict !== undefined);
+  const outsideNotes = expected.search(NOTE) < 0 ? [] : statementsOf(expected.replace(NOTE, ""));
+  const judged = new Set(outsideNotes.length > 0 ? outsideNotes : statements);
+  const vague = statements.flatMap(
+    (statement, index) => (judged.has(statement) && verdicts[index]) || [],
+  );
   const phrase = own.find(Boolean) ?? vague[0]?.phrase;
-  const telling = statements.filter((statement) => !NO_ERRORS.test(statement));
+  const telling = statements.filter(
+    (statement) => judged.has(statement) && !NO_ERRORS.test(statement),
+  );
   if (!phrase || (vague.length <= telling.length / 2 && !own.some(Boolean))) return undefined;
   return {
     sure: verdicts.every((verdict) => verdict?.sure),

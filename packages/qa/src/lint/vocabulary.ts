@@ -72,11 +72,14 @@ export const MERELY_FINISHES =
 
 /** A pointer elsewhere or an author's note, where the result should be. */
 export const ASIDE =
-  /^\(?(?:(?:see|refer to|same as) (?:the )?(?:above|below|before|previous|descriptions?|requirements?|spec|ticket|steps?|test)\b(?: \S+){0,3}$|as above|ditto|not sure|needs? (?:an? )?(?:expected|update)|yes$)/;
+  /^\(?(?:(?:see|refer to|same as) (?:the )?(?:above|below|before|previous|descriptions?|requirements?|spec|ticket|steps?|test)\b(?: \S+){0,3}$|as above|ditto|not sure|(?:could|should we) add|verifying whether|needs? (?:an? )?(?:expected|update)|yes$)/;
+
+/** A remark to the tester, to the end of its line. It is no part of the result. */
+export const NOTE = /^[ *_(\\-]{0,8}(?:note|tip)[*_]{0,2}:.*/gim;
 
 /** Adds nothing to "it works", though alone it can be checked. */
 export const NO_ERRORS =
-  /^(?:there (?:are|is|should be) )?no errors?(?: (?:occurs?|appears?|(?:is|are) (?:shown|displayed|thrown)))?$/;
+  /^(?:there (?:are|is|should be) )?no (?:[a-z]+ )?errors?(?: (?:occurs?|appears?|(?:is|are) (?:shown|displayed|thrown)))?$/;
 
 export const PLACEHOLDER = /\b(?:TBD|TBC|TODO|FIXME)\b/;
 export const NO_ANSWER =

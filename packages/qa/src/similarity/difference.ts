@@ -1,6 +1,6 @@
 import { excerpt } from "../text/excerpt.ts";
 import { ALTERNATIVES, readAlternatives, type Alternatives } from "./contrasts.ts";
-import { sharedPhrasing } from "./likeness.ts";
+import { borrowedPhrasing, sharedPhrasing } from "./likeness.ts";
 import { contradiction, failureOnlyIn } from "./polarity.ts";
 import { meaningsOf, type Profile } from "./profile.ts";
 import { swappedPhrases } from "./reversal.ts";
@@ -17,6 +17,8 @@ export interface Difference {
  * Below it the words differ anyway, and only the titles and the outcomes are evidence.
  */
 const REUSED_WORDING = 0.33;
+/** In a short case, a borrowed title or borrowed actions show the same with less shared overall. */
+const PARTLY_REUSED = { wording: 0.2, title: 0.25, actions: 0.5 };
 
 const KINDS = ["platform", "role", "opposite"] as const;
 const LISTS = KINDS.flatMap((kind) =>
@@ -36,7 +38,7 @@ const TITLE_FILLER = new Set(
 
 /** The first sign that a draft is a variant of another case and not a repeat of it. */
 export function differenceBetween(draft: Profile, other: Profile): Difference | undefined {
-  const reused = sharedPhrasing(draft, other) >= REUSED_WORDING;
+  const reused = reusesWording(draft, other);
   return (
     otherAlternative(draft, other, reused) ??
     negatedWord(draft, other) ??
@@ -46,6 +48,16 @@ export function differenceBetween(draft: Profile, other: Profile): Difference | 
     otherValue(draft, other, reused) ??
     withAndWithout(draft, other) ??
     (reused ? otherCondition(draft, other) : undefined)
+  );
+}
+
+function reusesWording(draft: Profile, other: Profile): boolean {
+  const shared = sharedPhrasing(draft, other);
+  const borrows = (part: "title" | "actions") =>
+    borrowedPhrasing(draft[part], other[part]) >= PARTLY_REUSED[part];
+  return (
+    shared >= REUSED_WORDING ||
+    (shared >= PARTLY_REUSED.wording && (borrows("title") || borrows("actions")))
   );
 }
 
@@ -136,7 +148,8 @@ function otherValue(draft: Profile, other: Profile, reused: boolean): Difference
 
 function valuesIn(text: string): Set<string> {
   const values = text.replace(STEP_REFERENCE, "").toLowerCase().match(VALUE) ?? [];
-  return new Set(values.map((value) => value.replace(/["“”`]/g, "").trim()));
+  // A price is the same with and without its ".00".
+  return new Set(values.map((value) => value.replace(/["“”`]|(?<=\d)\.00$/g, "").trim()));
 }
 
 /** What a title names, its steps bear out, and the other case never mentions. */

@@ -1,7 +1,7 @@
 import { idf } from "../text/bm25.ts";
 import { termOf } from "../text/terms.ts";
 import type { TermStatistics } from "./lookup.ts";
-import { tally, type Profile } from "./profile.ts";
+import { tally, type Passage, type Profile } from "./profile.ts";
 
 type Counts = ReadonlyMap<string, number>;
 
@@ -74,4 +74,13 @@ export function sharedPhrasing(ours: Profile, theirs: Profile): number {
   let shared = 0;
   for (const pair of ours.pairs) if (theirs.pairs.has(pair)) shared++;
   return shared && shared / Math.sqrt(ours.pairs.size * theirs.pairs.size);
+}
+
+/** The share of a passage's neighbouring words that are neighbours in another too. */
+export function borrowedPhrasing(ours: Passage, theirs: Passage): number {
+  const pairsOf = ({ meanings }: Passage) =>
+    new Set(meanings.slice(1).map((meaning, at) => `${meanings[at]} ${meaning}`));
+  const [ourPairs, theirPairs] = [pairsOf(ours), pairsOf(theirs)];
+  const borrowed = [...ourPairs].filter((pair) => theirPairs.has(pair)).length;
+  return borrowed && borrowed / ourPairs.size;
 }

@@ -87,6 +87,24 @@ describe("nearest cases", () => {
     });
   });
 
+  it("does not flag a short variant that borrows only the title's wording", () => {
+    const original = test(
+      "A reset link can be used only once",
+      "Follow the reset link, set a password, and follow it again",
+      "The page says the link is spent",
+    );
+    const [first] = nearestCases(
+      test(
+        "A reset link expires overnight",
+        "Wait overnight and follow the reset link",
+        "The page says the link is too old",
+      ),
+      [original],
+      statistics,
+    );
+    expect(first).toMatchObject({ likelyDuplicate: false, difference: { kind: "condition" } });
+  });
+
   it("flags a loose restatement that is alone on its subject", () => {
     const [first] = nearest(
       test("Parcel tracking", "View an order that is on its way", "A map has the parcel on it"),

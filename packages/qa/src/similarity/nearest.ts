@@ -5,7 +5,7 @@ import { likenessTo, sharedPhrasing, titleCoverage } from "./likeness.ts";
 import type { TermStatistics } from "./lookup.ts";
 import { profileOf, type Profile } from "./profile.ts";
 
-export interface Likeness<Candidate> {
+interface Likeness<Candidate> {
   candidate: Candidate;
   /** From 0 to 1, in hundredths. Only a near-copy scores 1. */
   score: number;

@@ -3,7 +3,7 @@ import type { CaseText } from "./case-text.ts";
 import { visibleText } from "./markdown.ts";
 import { words, wordSet } from "./words.ts";
 
-export interface CaseTerms {
+interface CaseTerms {
   /** Each term's field-weighted frequency: an integer from 1 to 255. */
   terms: Map<string, number>;
   /** The sum of the frequencies: an integer of at most 65,535. */

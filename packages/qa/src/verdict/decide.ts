@@ -26,7 +26,7 @@ interface Result {
   accepted?: boolean;
 }
 
-export interface Evidence {
+interface Evidence {
   results: Result[];
   defects: {
     key: string;
