@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { createReadStream, createWriteStream, existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
-import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
 import { Refusal } from "@proctor/contract";
+import { linesOf } from "@proctor/contract/lines";
 
 /** The system's and zlib's errors are about the file. Any other is not ours to explain. */
 function explain(file: string, error: unknown): unknown {
@@ -47,7 +47,7 @@ export async function* readArchive(file: string): AsyncGenerator<unknown> {
   // A failure ends `input` too, and reaches the reader from there.
   pipeline(createReadStream(file), input).catch(() => {});
   try {
-    for await (const line of createInterface({ input })) yield JSON.parse(line);
+    for await (const line of linesOf(input.setEncoding("utf8"))) yield JSON.parse(line);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw explain(file, error);
     throw new Refusal("invalid_input", `${file} is not a Proctor backup.`);

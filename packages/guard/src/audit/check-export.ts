@@ -1,4 +1,5 @@
 import type { KeyObject } from "node:crypto";
+import { linesOf } from "@proctor/contract/lines";
 import type { Checkpoint } from "@proctor/db/audit-chain";
 import { z } from "zod";
 import { ChainCheck, type ChainProblem, type SealedEvent } from "./chain-check.ts";
@@ -17,20 +18,6 @@ function checkpointIn(line: string): Checkpoint | undefined {
   }
 }
 
-/** Not `readline`, which in newer Node also breaks at separators that an event's text may hold. */
-async function* linesOf(text: AsyncIterable<string>): AsyncGenerator<string> {
-  let rest = "";
-  for await (const chunk of text) {
-    const [first, ...lines] = chunk.split("\n");
-    rest += first ?? "";
-    for (const line of lines) {
-      yield rest.trim();
-      rest = line;
-    }
-  }
-  yield rest.trim();
-}
-
 interface Verdict {
   ok: boolean;
   problems: ChainProblem[];
@@ -46,7 +33,7 @@ export async function checkExport(
   publicKey: KeyObject,
 ): Promise<Verdict> {
   const lines = linesOf(text);
-  const extent = checkpointIn(String((await lines.next()).value));
+  const extent = checkpointIn(String((await lines.next()).value).trim());
   if (extent?.kind !== "export" || !isSigned(extent, publicKey)) {
     const message = extent
       ? "Line 1 is not the start of an export that was signed with this key."
@@ -57,7 +44,8 @@ export async function checkExport(
   const check = new ChainCheck(publicKey, extent.org, start, [extent]);
   let events: SealedEvent[] = [];
   let number = 1;
-  for await (const line of lines) {
+  for await (const untrimmed of lines) {
+    const line = untrimmed.trim();
     number += 1;
     const [, sequence, hash, record] = EVENT_LINE.exec(line) ?? [];
     if (hash !== undefined) {
