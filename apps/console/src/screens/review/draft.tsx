@@ -136,7 +136,7 @@ function Similar({ draft }: { draft: Draft }) {
         <span className="muted">{shown?.title}</span>
       </h3>
       <Loaded query={query}>{(similar) => <CaseContent of={similar} />}</Loaded>
-      {shown?.differs && <p className="muted small">{shown.differs}</p>}
+      {shown?.differs && <p className="muted small">How the draft differs: {shown.differs}</p>}
       {shown && draft.distinctFrom.includes(shown.key) && (
         <p className="muted small">The agent says that the draft tests something else.</p>
       )}
