@@ -11,6 +11,8 @@ function findRoot(folder: string): string {
 
 export const packageRoot = findRoot(dirname(fileURLToPath(import.meta.url)));
 
+export const migrationsFolder = join(packageRoot, "migrations");
+
 export const { version } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")) as {
   version: string;
 };

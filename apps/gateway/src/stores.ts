@@ -13,7 +13,7 @@ import {
   type Secrets,
   type Witness,
 } from "@proctor/guard";
-import { packageRoot } from "./package-files.ts";
+import { migrationsFolder } from "./package-files.ts";
 import { BadSetting, type Settings } from "./settings.ts";
 
 export interface Stores {
@@ -61,7 +61,7 @@ export async function openStores(settings: Settings, clock: Clock): Promise<Stor
     : await openEmbedded(dataDir);
   try {
     await database.pool.query("select").catch(unreachable("DATABASE_URL"));
-    await migrate(database, join(packageRoot, "migrations"));
+    await migrate(database, migrationsFolder);
     const shared = production
       ? await onRedis(production.redisUrl, settings.redisPrefix, clock).catch(
           unreachable("REDIS_URL"),

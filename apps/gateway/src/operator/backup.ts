@@ -18,6 +18,8 @@ export const backupHeader = z.object({
   time: z.string(),
 });
 
+export type BackupHeader = z.infer<typeof backupHeader>;
+
 const migrationsApplied = statement<{ hash: string }>(
   "select md5(string_agg(hash, '' order by id)) as hash from drizzle.__drizzle_migrations",
 );

@@ -82,7 +82,7 @@ it("restores an embedded install exactly, to Postgres if there is one, or not at
   const damaged = [
     [readFileSync(file).subarray(0, -20), /unexpected end of file/],
     [gzipSync(lines.join("\n").replace(/\n"[^\n]*/, "")), /not a whole backup/],
-    [gzipSync(lines.join("\n").replace(/"migration":"./, '"migration":"x')), /has other tables/],
+    [gzipSync(lines.join("\n").replace(/"migration":"./, '"migration":"x')), /newer Proctor/],
     [gzipSync("hello"), /not a Proctor backup/],
   ];
   for (const [bytes, message] of damaged) {

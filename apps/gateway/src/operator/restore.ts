@@ -5,8 +5,9 @@ import { auditOperator } from "@proctor/identity";
 import pg from "pg";
 import type { Core } from "../core.ts";
 import { readArchive } from "./archive.ts";
-import { backupHeader, migrationOf } from "./backup.ts";
+import { backupHeader } from "./backup.ts";
 import { openAuditedVault } from "./open-vault.ts";
+import { rewindFor } from "./rewind.ts";
 import { listTables, run, settleForFile, type Table } from "./tables.ts";
 
 const BATCH_CHARACTERS = 4_000_000;
@@ -61,13 +62,17 @@ async function load(db: Db, tables: Table[], lines: AsyncIterable<unknown>) {
     } else {
       const marker = Object(line) as { table?: string; rows?: number };
       table = tables.find(({ name }) => name === marker.table);
+      if (table) await run(db, `truncate ${table.name}`);
       promised = marker.rows;
     }
   }
   return rows === promised ? rows : undefined;
 }
 
-/** Into a database with no org, embedded or Postgres. All of it is restored, or none. */
+/**
+ * Into a database with no org, embedded or Postgres, from this version or an earlier one. All of it
+ * is restored, or none.
+ */
 export async function restore({ database, secrets, services }: Core, file: string) {
   const lines = readArchive(file);
   const { data: header } = backupHeader.safeParse((await lines.next()).value);
@@ -79,18 +84,15 @@ export async function restore({ database, secrets, services }: Core, file: strin
     if ((await db.$count(orgs)) > 0) {
       throw new Refusal("duplicate", "This database has orgs. Restore into an empty one.");
     }
-    if (header.migration !== (await migrationOf(db))) {
-      const remedy = `Restore it with Proctor ${header.version}, which made it, and then upgrade.`;
-      throw new Refusal("version_conflict", `${file} has other tables. ${remedy}`);
-    }
+    const laterMigrations = await rewindFor(db, header);
     const [tables, suspended] = [await listTables(db), await keysAndTriggers(db)];
     for (const { off } of suspended) await run(db, off);
-    await run(db, `truncate ${tables.map(({ name }) => name).join(", ")}`);
     const rows = await load(db, tables, lines);
     if (rows === undefined) throw new Refusal("invalid_input", `${file} is not a whole backup.`);
     for (const { name } of tables) await run(db, `analyze ${name}`);
     for (const { on } of suspended) await run(db, on);
     for (const { reset } of await sequenceResets(db)) await run(db, reset);
+    for (const text of laterMigrations) await run(db, text);
     // These come after the triggers are back, which queue an event for sealing.
     const now = services.clock();
     await auditOperator(db, { tool: "restore", details: { backupTime: header.time } }, now);
