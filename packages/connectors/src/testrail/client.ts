@@ -2,6 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { z } from "zod";
 import { OutboundError } from "../outbound/errors.ts";
 import type { Outbound, OutboundResponse } from "../outbound/outbound.ts";
+import { retryAfterMs } from "../outbound/retry-after.ts";
 import { TestRailError } from "./errors.ts";
 
 export const PAGE_SIZE = 250;
@@ -34,11 +35,6 @@ function jsonOf({ body }: OutboundResponse): unknown {
   } catch {
     return undefined;
   }
-}
-
-function retryAfterMs({ headers }: OutboundResponse): number | undefined {
-  const seconds = Number(headers["retry-after"]);
-  return seconds >= 0 ? Math.min(seconds, 86_400) * 1_000 : undefined;
 }
 
 const complaint = z.object({ error: z.string() });

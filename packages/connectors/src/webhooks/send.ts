@@ -1,12 +1,14 @@
 import { createHmac } from "node:crypto";
 import { Refusal } from "@proctor/contract";
 import { webhooks } from "@proctor/db/webhooks";
-import type { OrgJobContext } from "@proctor/guard";
+import { TryLater, type OrgJobContext } from "@proctor/guard";
 import { eq, sql } from "drizzle-orm";
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import type { OutboundResponse } from "../outbound/outbound.ts";
+import { retryAfterMs } from "../outbound/retry-after.ts";
 
 const GONE = 410;
+const BUSY = [429, 503];
 const SLACK_REFUSALS = [400, 403, 404];
 
 export type Webhook = typeof webhooks.$inferSelect;
@@ -41,10 +43,13 @@ export async function updateWebhook(
 /** The receiver has said that sending the message again cannot help. */
 export class Declined extends Refusal {}
 
-function failureOf({ host, format }: Webhook, { status, body }: OutboundResponse): Refusal {
+function failureOf({ host, format }: Webhook, answer: OutboundResponse): Refusal {
+  const { status, body } = answer;
   // Slack names the cause in one word. No other answer is shown, since it could hold anything.
   const [cause] = (format === "slack" && /^[a-z_]{1,60}$/.exec(body.toString())) || [];
   const message = `${host} answered with HTTP ${status}${cause ? `: ${cause}` : ""}.`;
+  const waitMs = BUSY.includes(status) && retryAfterMs(answer);
+  if (waitMs) return new TryLater(message, waitMs);
   const isFinal = status === GONE || (cause !== undefined && SLACK_REFUSALS.includes(status));
   return new (isFinal ? Declined : Refusal)("unavailable", message);
 }

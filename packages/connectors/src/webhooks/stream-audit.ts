@@ -1,6 +1,6 @@
 import { defineSetting, Refusal } from "@proctor/contract";
 import { streamFormats, webhooks } from "@proctor/db/webhooks";
-import { defineOrgJob, readChain, writePage, type OrgJobContext } from "@proctor/guard";
+import { defineOrgJob, readChain, TryLater, writePage, type OrgJobContext } from "@proctor/guard";
 import { and, eq, isNull, lte, or } from "drizzle-orm";
 import { z } from "zod";
 import { send, updateWebhook, type Webhook } from "./send.ts";
@@ -51,7 +51,8 @@ async function takeTurn(context: OrgJobContext, stream: Webhook): Promise<void> 
     await catchUp(context, stream);
     await updateWebhook(context, stream, { heldUntil: null });
   } catch (error) {
-    const waitMs = Math.min(MAX_BACK_OFF_MS, 5_000 * 2 ** stream.failures);
+    const backOffMs = Math.min(MAX_BACK_OFF_MS, 5_000 * 2 ** stream.failures);
+    const waitMs = Math.max(backOffMs, error instanceof TryLater ? error.waitMs : 0);
     const heldUntil = new Date(context.services.clock().getTime() + waitMs);
     await updateWebhook(context, stream, { heldUntil });
     // A receiver's failure is on the stream's record, and is no fault of Proctor's to log.

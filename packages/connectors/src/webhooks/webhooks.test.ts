@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { text } from "node:stream/consumers";
+import { webhooks } from "@proctor/db/webhooks";
 import { notify } from "@proctor/guard";
 import {
   newTenant,
@@ -8,18 +9,20 @@ import {
   tenantWithCases,
   type TestTenant,
 } from "@proctor/testkit";
+import { eq } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 
 async function receiverFor({ gateway }: TestTenant) {
   const receiver = {
     url: "",
     status: 200,
+    headers: {},
     answer: "",
     requests: [] as { headers: Record<string, unknown>; body: string }[],
   };
   const server = await serveLoopback(async (request, response) => {
     receiver.requests.push({ headers: request.headers, body: await text(request) });
-    response.writeHead(receiver.status).end(receiver.answer);
+    response.writeHead(receiver.status, receiver.headers).end(receiver.answer);
   }, gateway);
   onTestFinished(server.close);
   return Object.assign(receiver, { url: `${server.url}/hook/T0PSECRET` });
@@ -99,6 +102,38 @@ test.each([
     ]);
   },
 );
+
+const NOON = "Fri, 01 Jan 2027 12:00:00 GMT";
+
+test.each([
+  [429, { "retry-after": "1200" }, 20],
+  [503, { "retry-after": NOON.replace("12:00", "12:30"), date: NOON }, 30],
+  [429, { "retry-after": "99999999999" }, 24 * 60],
+  [429, { "retry-after": "soon" }, 0],
+  [500, { "retry-after": "1200" }, 0],
+])("after %i with %j, a post and a stream wait %i minutes", async (status, headers, minutes) => {
+  const tenant = await newTenant();
+  const { lead, gateway, org, clock } = tenant;
+  const [chat, siem] = [await receiverFor(tenant), await receiverFor(tenant)];
+  for (const receiver of [chat, siem]) Object.assign(receiver, { status, headers });
+  const { id } = await lead.call("add_webhook", { name: "Team", url: chat.url });
+  await lead.call("test_webhook", { id });
+  await gateway.jobs.runWaiting();
+  const { rows } = await gateway.database.pool.query(
+    `delete from pgboss.job where data -> 'payload' ->> 'webhook' = $1
+     returning state, round(extract(epoch from start_after - now()) / 60)::int as minutes`,
+    [id],
+  );
+  expect(rows).toEqual([{ state: "retry", minutes }]);
+
+  await lead.call("add_audit_stream", { name: "SIEM", url: siem.url, format: "splunk" });
+  await gateway.services.auditChain.sealWaiting();
+  await gateway.jobs.run("stream_audit", { orgId: org.id });
+  const [{ heldUntil }] = await tenant.transaction((db) =>
+    db.select().from(webhooks).where(eq(webhooks.carries, "audit")),
+  );
+  expect(Math.round((heldUntil - clock.now()) / 60_000)).toBe(minutes);
+});
 
 test("a notice for one person is not posted to a channel", async () => {
   const tenant = await newTenant();

@@ -1,8 +1,25 @@
-import type { Org, Project, Services, TenantDb, Transaction } from "@proctor/contract";
+import {
+  Refusal,
+  type Org,
+  type Project,
+  type Services,
+  type TenantDb,
+  type Transaction,
+} from "@proctor/contract";
 import type { Database } from "@proctor/db";
 import { entryFor, insertOnCommit, type EnqueueOptions } from "./queue.ts";
 
 const DEFAULT_RETRIES = 5;
+
+/** A failure that says how long to wait. The job's next try, if it has one, comes no sooner. */
+export class TryLater extends Refusal {
+  constructor(
+    message: string,
+    readonly waitMs: number,
+  ) {
+    super("unavailable", message);
+  }
+}
 
 interface SharedContext {
   now: Date;

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Db, Tenant, Transaction } from "@proctor/contract";
+import { statement } from "@proctor/db";
 import PgBoss from "pg-boss";
 
 /** Every kind of job shares one queue, so that an idle process polls with one query. */
@@ -36,6 +37,11 @@ export function entryFor(
     expireInSeconds: LEASE_SECONDS,
   };
 }
+
+/** pg-boss gives a failed try its own back-off, and takes no other. */
+export const postpone = statement<never, [id: string, waitMs: number]>(`
+  update pgboss.job set start_after = greatest(start_after, now() + $2::float8 * interval '1 ms')
+  where name = '${QUEUE}' and id = $1 and state = 'retry'`);
 
 /**
  * A script that fails after its own BEGIN, as the loser of a race to install does, would hand its

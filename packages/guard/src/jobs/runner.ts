@@ -4,10 +4,10 @@ import type { Database } from "@proctor/db";
 import { orgs, projects } from "@proctor/db/identity";
 import { eq } from "drizzle-orm";
 import type PgBoss from "pg-boss";
-import type { Job } from "./job.ts";
+import { TryLater, type Job } from "./job.ts";
 import { Leases } from "./leases.ts";
 import { repeat } from "./loop.ts";
-import { bossOver, QUEUE, type Envelope } from "./queue.ts";
+import { bossOver, postpone, QUEUE, type Envelope } from "./queue.ts";
 import { enqueueScheduled } from "./schedule.ts";
 
 const AT_ONCE = 8;
@@ -152,10 +152,15 @@ export class JobRunner {
       await this.#run(data, ending);
     } catch (error) {
       this.logFailure(error, { job: data.job, ...data.tenant });
-      return isOurs ? await this.#boss.fail(QUEUE, id) : undefined;
+      return isOurs ? await this.#fail(id, error) : undefined;
     } finally {
       this.#leases.release(entry);
     }
     if (isOurs) await this.#boss.deleteJob(QUEUE, id);
+  }
+
+  async #fail(id: string, error: unknown): Promise<void> {
+    await this.#boss.fail(QUEUE, id);
+    if (error instanceof TryLater) await postpone(this.database.system, id, error.waitMs);
   }
 }
