@@ -2,7 +2,13 @@ import { defineOperation, text } from "@proctor/contract";
 import { updateProjectSetting } from "@proctor/db";
 import { outcomes } from "@proctor/db/runs";
 import { z } from "zod";
-import { builtInStatuses, statusesOf, statusOutput, statusSetting } from "./statuses.ts";
+import {
+  builtInStatuses,
+  MAX_STATUSES,
+  statusesOf,
+  statusOutput,
+  statusSetting,
+} from "./statuses.ts";
 
 const reserved = new Set<string>([...outcomes, "in progress"]);
 
@@ -24,7 +30,7 @@ export const setStatuses = defineOperation({
   input: z.strictObject({
     statuses: z
       .array(customStatus)
-      .max(20)
+      .max(MAX_STATUSES)
       .refine(
         (all) => new Set(all.map(({ name }) => name.toLowerCase())).size === all.length,
         "each name may appear once",

@@ -3,6 +3,9 @@ import { z } from "zod";
 
 export const builtInStatuses = ["passed", "failed", "blocked", "skipped", "untested"] as const;
 
+/** Of a project's own. */
+export const MAX_STATUSES = 20;
+
 export const statusOutput = z.object({ name: z.string(), countsAs: z.enum(builtInStatuses) });
 export type Status = z.output<typeof statusOutput>;
 

@@ -8,13 +8,11 @@ import {
   vocabularySetting,
   type CustomField,
 } from "../../project/vocabulary.ts";
-import { statusesOf, statusSetting } from "../../results/statuses.ts";
+import { MAX_STATUSES, statusesOf, statusSetting } from "../../results/statuses.ts";
 import { customFields, vocabularyEntry } from "../mapping/fields.ts";
 import type { Layout } from "../mapping/layout.ts";
 import { statusFor } from "../mapping/statuses.ts";
 import type { Sync } from "../sync.ts";
-
-const MAX_STATUSES = 20;
 
 /** Changing a setting empties every process's cache, so it is left alone when nothing is new. */
 export async function growSetting<Value>(
