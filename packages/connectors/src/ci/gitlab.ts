@@ -73,6 +73,7 @@ export const gitlab: Provider = {
         z.array(job),
       );
     // The jobs that start other pipelines, and fail with them, are listed apart.
+    // GitLab 19.2 deprecates `bridges` for `trigger_jobs`, which no earlier version has.
     const lists = await Promise.all([list("jobs"), list("bridges")]);
     return lists.flat().map((one) => ({
       name: one.name,
