@@ -8,7 +8,7 @@ servers=()
 trap 'for pid in "${servers[@]}"; do kill -KILL "$pid"; wait "$pid"; done 2>/dev/null || true; rm -rf "$work"' EXIT
 
 free_port() {
-  node -e 'const s = net.createServer().listen(0, "127.0.0.1", () => { console.log(`${s.address().port}`); s.close(); })'
+  node -e 'import("@proctor/testkit/free-port").then(async (m) => console.log(`${await m.freePort()}`))'
 }
 
 # A real API server, on loopback and with no nodes, judges the manifests.

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { freePort } from "./servers.js";
+import { freePort } from "@proctor/testkit/free-port";
 
 const scratch = mkdtempSync(join(tmpdir(), "proctor-package-"));
 const run = (program, args, options) =>

@@ -2,20 +2,13 @@
 import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { freePort } from "@proctor/testkit/free-port";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
-
-export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
+const UNPRIVILEGED = "nobody";
 
 /** Debian keeps the server's programs off the PATH. */
 function postgresProgram(name) {
@@ -29,7 +22,7 @@ function postgresProgram(name) {
 /** Postgres and PgBouncer refuse to run as root. */
 function unprivilegedUser() {
   if (process.getuid?.() !== 0) return {};
-  const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
+  const id = (flag) => Number(execFileSync("id", [flag, UNPRIVILEGED]));
   return { uid: id("-u"), gid: id("-g") };
 }
 
@@ -93,7 +86,9 @@ export class Servers {
     ];
     writeFileSync(join(this.#folder, "users"), `"${username}" ""\n`);
     writeFileSync(join(this.#folder, "pgbouncer.ini"), `${settings.join("\n")}\n`);
-    const server = this.#program("pgbouncer", ["pgbouncer.ini"], /process up/, this.#user);
+    // It changes user by itself, so it may lie in a folder that only root can read.
+    const user = this.#user.uid ? ["--user", UNPRIVILEGED] : [];
+    const server = this.#program("pgbouncer", [...user, "pgbouncer.ini"], /process up/);
     return this.#start({ url: Object.assign(new URL(databaseUrl), { port }).href, ...server });
   }
 
@@ -108,12 +103,12 @@ export class Servers {
     return server;
   }
 
-  #program(name, args, ready, user = {}) {
+  #program(name, args, ready) {
     let child, closed;
     return {
       start: () =>
         new Promise((resolve, reject) => {
-          child = spawn(name, args, { ...user, cwd: this.#folder });
+          child = spawn(name, args, { cwd: this.#folder });
           closed = once(child, "close").catch(() => {});
           for (const output of [child.stdout, child.stderr]) {
             output.on("data", (line) => ready.test(line) && resolve());

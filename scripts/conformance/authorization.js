@@ -1,4 +1,4 @@
-import { freePort } from "../servers.js";
+import { freePort } from "@proctor/testkit/free-port";
 import { post } from "./subject.js";
 import { runSuite } from "./suite.js";
 

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
-import { freePort } from "../servers.js";
+import { freePort } from "@proctor/testkit/free-port";
 
 async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -1,6 +1,5 @@
-import { once } from "node:events";
-import { createServer, type AddressInfo } from "node:net";
 import { readSettings, startGateway, type Gateway } from "@proctor/gateway";
+import { freePort } from "./free-port.js";
 import { throwawayStores } from "./stores.ts";
 
 /** Real time, plus however far a test has moved it on. */
@@ -18,14 +17,6 @@ export interface TestGateway extends Gateway {
   clock: TestClock;
   /** The settings that it was started with, to start another on the same stores. */
   env: Record<string, string>;
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
 
 /** A gateway of the test's own, on new stores unless `overrides` names some. Close it. */

@@ -3,6 +3,7 @@ export * from "./cases.ts";
 export * from "./fault-proxy.ts";
 export * from "./files.ts";
 export * from "./failures.ts";
+export * from "./free-port.js";
 export * from "./furnish.ts";
 export * from "./gateway.ts";
 export * from "./loopback.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { packageRoot } from "@proctor/gateway";
 import type { Actor } from "./actor.ts";
-import { freePort } from "./gateway.ts";
+import { freePort } from "./free-port.js";
 import { scratchFolder } from "./stores.ts";
 
 type Env = Record<string, string>;
