@@ -1,4 +1,4 @@
-import { essence } from "../similarity/fingerprint.ts";
+import { isSameInEssence } from "../similarity/fingerprint.ts";
 import type { StepText } from "../text/case-text.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { visibleText } from "../text/markdown.ts";
@@ -68,7 +68,7 @@ export const STEP_RULES = {
   },
 
   expected_repeats_action: ({ action, expected }) =>
-    expected && essence(expected) === essence(action)
+    expected && isSameInEssence(expected, action)
       ? warning("The expected result repeats the action. Say what the action leads to.")
       : undefined,
 

@@ -96,6 +96,7 @@ function judgeStatement(statement: string): Vagueness | undefined {
 
 /** For each statement, the first of the project's words that it holds. */
 function ownWordsIn(statements: string[], ownWords: readonly string[]): (string | undefined)[] {
+  if (ownWords.length === 0) return [];
   const spaced = (text: string) => ` ${words(text).join(" ")} `;
   const wanted = ownWords
     .map((phrase) => ({ phrase, needle: spaced(phrase) }))

@@ -71,10 +71,10 @@ function wordIn(profile: Profile, meaning: string): string {
 
 /** A word from the list that our side uses while theirs uses neither it nor its equals. */
 function onlyOurs(list: Alternatives, ours: ReadonlySet<string>, theirs: ReadonlySet<string>) {
+  const isOurs = (meaning: string) => ours.has(meaning);
   return list
-    .filter((equals) => !equals.some((meaning) => theirs.has(meaning)))
-    .flat()
-    .find((meaning) => ours.has(meaning));
+    .find((equals) => equals.some(isOurs) && !equals.some((meaning) => theirs.has(meaning)))
+    ?.find(isOurs);
 }
 
 function otherAlternative(draft: Profile, other: Profile, reused: boolean): Difference | undefined {

@@ -45,6 +45,13 @@ export function essence(text: string | null | undefined): string {
     );
 }
 
+/** Most texts that differ do so in their first letter, which is far cheaper to look at. */
+export function isSameInEssence(one: string, other: string): boolean {
+  const initials = `${one.charAt(0)}${other.charAt(0)}`;
+  if (/^[a-z]{2}$/i.test(initials) && !/(.)\1/i.test(initials)) return false;
+  return essence(one) === essence(other);
+}
+
 /** 32 hex digits, equal for cases whose title and steps have the same `essence`. */
 export function contentFingerprint({ title, steps }: CaseText): string {
   const content = steps.map(({ action, data, expected }) => [
@@ -61,7 +68,7 @@ export function contentFingerprint({ title, steps }: CaseText): string {
 
 /** Whether a draft repeats a case. Preconditions of its own make it another test. */
 export function isNearCopy(draft: CaseText, existing: CaseText): boolean {
-  if (essence(draft.title) !== essence(existing.title)) return false;
+  if (!isSameInEssence(draft.title, existing.title)) return false;
   const preconditions = essence(draft.preconditions);
   if (preconditions && preconditions !== essence(existing.preconditions)) return false;
   return contentFingerprint(draft) === contentFingerprint(existing);

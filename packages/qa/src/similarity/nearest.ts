@@ -32,6 +32,9 @@ const WRITTEN_FROM = 0.25;
 /** A case well behind the nearest one shares the draft's topic, not its purpose. */
 const SHARE_OF_BEST = 0.9;
 
+/** The drafts of one design are compared with much the same candidates. */
+const profiles = new WeakMap<CaseText, Profile>();
+
 /** The five candidates most like a draft, nearest first, each with a verdict. */
 export function nearestCases<Candidate extends CaseText>(
   draft: CaseText,
@@ -42,7 +45,8 @@ export function nearestCases<Candidate extends CaseText>(
   const likeness = likenessTo(ours, statistics);
   const nearest = candidates
     .map((candidate) => {
-      const theirs = profileOf(candidate);
+      const theirs = profiles.get(candidate) ?? profileOf(candidate);
+      profiles.set(candidate, theirs);
       const nearCopy = isNearCopy(draft, candidate);
       return {
         candidate,
