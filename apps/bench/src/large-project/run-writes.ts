@@ -1,6 +1,6 @@
 import { ciRun, errors, junit } from "@proctor/testkit";
 import type { Furnished } from "./build.ts";
-import type { Calls } from "./calls.ts";
+import type { Calls, Turn } from "./calls.ts";
 import type { Stock } from "./stock.ts";
 
 function piece(id: number) {
@@ -12,8 +12,8 @@ function piece(id: number) {
 export function runWrites({ lead, openRun, outsideUrl }: Furnished, stock: Stock): Calls {
   const { oldCase, newRun, caseOfOpenRun } = stock;
   const { key } = openRun;
-  const pass = (id: number) => ({
-    case: caseOfOpenRun(),
+  const pass = ({ caller, id }: Turn) => ({
+    case: caseOfOpenRun(caller),
     steps: [{ step: 1, status: "passed" as const }],
     notes: `${id}`,
   });
@@ -30,7 +30,7 @@ export function runWrites({ lead, openRun, outsideUrl }: Furnished, stock: Stock
         return { key, cases };
       },
     },
-    assign_run_cases: { "": () => ({ key, cases: [caseOfOpenRun()], assignee: null }) },
+    assign_run_cases: { "": () => ({ key, cases: [caseOfOpenRun(lead)], assignee: null }) },
     override_suite_status: {
       "": ({ id }) => ({
         run: key,
@@ -49,20 +49,19 @@ export function runWrites({ lead, openRun, outsideUrl }: Furnished, stock: Stock
     },
 
     report_result: {
-      passed: ({ id }) => ({ run: key, ...pass(id) }),
-      failed: ({ id }) => ({
+      passed: (turn) => ({ run: key, ...pass(turn) }),
+      failed: ({ caller, id }) => ({
         run: key,
-        case: caseOfOpenRun(),
-        status: "failed",
-        notes: `${errors.assertion} ${id}`,
+        case: caseOfOpenRun(caller),
+        steps: [{ step: 1, status: "failed", note: `${errors.assertion} ${id}` }],
       }),
     },
     bulk_report_results: {
-      "": ({ id }) => ({ run: key, results: Array.from({ length: 20 }, () => pass(id)) }),
+      "": (turn) => ({ run: key, results: Array.from({ length: 20 }, () => pass(turn)) }),
     },
     retract_result: {
-      "": async ({ id }) => ({
-        key: (await lead.call("report_result", { run: key, ...pass(id) })).result,
+      "": async (turn) => ({
+        key: (await lead.call("report_result", { run: key, ...pass(turn) })).result,
       }),
     },
     report_ci_run: {

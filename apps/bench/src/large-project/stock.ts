@@ -15,11 +15,16 @@ export function stockOf({ lead, caseCount, openRun }: Furnished) {
   const newContent = () => ({ ...nextContent(), suite: "Area 2" });
   const newRun = async (caller: Actor, id: number) =>
     (await caller.call("create_run", { title: `Run ${id}`, suites: ["Area 1 > Feature 1"] })).key;
+  /** An agent may not replace what a person reported, so each has every other case. */
+  const caseOfOpenRun = (reporter: Actor) => {
+    const own = openRun.cases.filter((_, index) => index % 2 === Number(reporter === lead));
+    return own[reported++ % own.length] ?? "";
+  };
   return {
     oldCase,
     newContent,
     newRun,
-    caseOfOpenRun: () => openRun.cases[reported++ % openRun.cases.length] ?? "",
+    caseOfOpenRun,
     async caseToEdit() {
       const { key, version } = await lead.call("get_case", { key: oldCase() });
       return { key, expectedVersion: version };
@@ -30,7 +35,7 @@ export function stockOf({ lead, caseCount, openRun }: Furnished) {
     },
     /** A failure in the open run, which no defect explains yet. */
     async newFailure(id: number) {
-      const failed = { run: openRun.key, case: openRun.cases.at(-1) ?? "" };
+      const failed = { run: openRun.key, case: caseOfOpenRun(lead) };
       const notes = `${errors.assertion} in basket ${id}`;
       await lead.call("report_result", { ...failed, status: "failed", notes });
       return failed;
