@@ -94,7 +94,7 @@ const describedItems = statement<Row, [run: number]>(`
     coalesce(result.flaky, false) as flaky, coalesce(result.unverified, false) as unverified,
     ${milliseconds("item.reported_at")} as "reportedAt",
     item.run, item.case_number as "caseNumber", ${ofPinnedVersion("content->>'title'")} as title,
-    (select path from suites where suites.number = item.suite) as suite,
+    suite.path as suite,
     item.configuration, item.status,
     result.duration_seconds as "durationSeconds",
     case when item.outcome in ('failed', 'blocked') then concat_ws(E'\\n', (
@@ -104,6 +104,7 @@ const describedItems = statement<Row, [run: number]>(`
   from run_items item left join lateral (
     select * from results result where ${standsForItem} limit 1
   ) result on true
+  left join lateral (select path from suites where number = item.suite limit 1) suite on true
   where item.run = $1 order by item.position`);
 
 const standingTests = `

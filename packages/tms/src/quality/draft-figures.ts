@@ -55,39 +55,44 @@ export interface Alike extends Pick<
 
 type Filter = [since: Date | string, until: Date | string, minRuns: number];
 
+const ofNewCase = (table: string) =>
+  `${table}.case_number = drafts.case_number and base_version is null`;
+
+const runsSql = `(
+  select count(*)::int from run_items
+  where ${ofNewCase("run_items")} and reported_at is not null and outcome in ('passed', 'failed'))`;
+
 // A failure counts even if a retest then passed, but not if it was retracted.
-const historySql = `
-  select
-    (select count(*) from run_items
-      where base_version is null and run_items.case_number = drafts.case_number
-        and reported_at is not null and outcome in ('passed', 'failed'))::int as runs,
-    (select true from results
-      where base_version is null and results.case_number = drafts.case_number
-        and outcome = 'failed' and retracts is null and not exists (
-          select from results later
-          where later.retracts is not null and (later.case_number, later.run, later.retracts)
-            = (results.case_number, results.run, results.sequence))
-      limit 1) is not null as failed
-  offset 0`;
+const failedSql = `(
+  select true from results
+  where ${ofNewCase("results")} and outcome = 'failed' and retracts is null and not exists (
+    select from results later
+    where later.retracts is not null and (later.case_number, later.run, later.retracts)
+      = (results.case_number, results.run, results.sequence) offset 0)
+  limit 1) is not null`;
 
 const selectAlike = inHalves<Alike, Filter>(
   (isInHalf) => `
   select to_char(month, 'YYYY-MM') as month, ${emailSql("person_id")} as person,
     coalesce(client, 'unknown') as client, state, edit_kind as "editKind", sent_back as "sentBack",
-    likely_duplicate as "likelyDuplicate", is_new as "isNew", was_run as "wasRun", failed,
+    likely_duplicate as "likelyDuplicate", is_new as "isNew", runs is null as failed,
+    coalesce(runs > 0, true) as "wasRun",
     count(*)::int as drafts, count(edited_words)::int as measured,
     coalesce(sum(edited_words), 0)::float8 as "editedWords",
     coalesce(sum(edited_share::float8), 0) as "editedShare",
-    json_agg(array[case_number, runs]) filter (where runs >= $4 and not failed and (
-      select archived_at is null from cases where number = case_number)) as "neverFailed"
+    to_json(array_agg(array[case_number, runs]) filter (where runs >= $4 and (
+      select true from cases where number = case_number and archived_at is not null) is null)
+    ) as "neverFailed"
   from (
-    select drafts.*, history.*, date_trunc('month', created_at at time zone 'UTC') as month,
-      base_version is null as is_new, runs > 0 or failed as was_run
-    from drafts cross join lateral (${historySql}) history
-    where number ${isInHalf} and via = 'agent' and created_at >= $2 and created_at < $3
+    select date_trunc('month', created_at at time zone 'UTC') as month, person_id,
+      client collate "C", state collate "C", edit_kind collate "C", sent_back, likely_duplicate,
+      edited_words, edited_share, case_number, base_version is null as is_new,
+      -- The runs of a case that has failed need no counting.
+      case when case_number is null then 0 when ${failedSql} then null else ${runsSql} end as runs
+    from drafts
+    where number ${isInHalf} and via = 'agent' and created_at >= $2 and created_at < $3 offset 0
   ) written
-  group by written.month, person_id, written.client, state, edit_kind, sent_back, likely_duplicate,
-    is_new, was_run, failed`,
+  group by written.month, person_id, written.client, 4, 5, 6, 7, 8, 9, 10`,
 );
 
 const selectMiddle = statement<{ middle: number }, []>(`select ${middleOf("drafts")} as middle`);

@@ -93,7 +93,10 @@ async function latestResults<Result extends Standing>(
     const reading = runs.slice(start, start + RUNS_AT_ONCE).map((run) => read(db, project, run));
     for (const ofRun of await Promise.all(reading)) supersede(latest, ofRun);
   }
-  return [...latest.values()].flat();
+  // Several times as fast as flat(), which matters for a release of 100,000.
+  const results: Result[] = [];
+  for (const namesakes of latest.values()) for (const one of namesakes) results.push(one);
+  return results;
 }
 
 // A release ships every defect that remains, wherever it was found.

@@ -12,7 +12,7 @@ import { groupBy } from "../diagnosis/group-by.ts";
 import { fixesWhere } from "../fixes/lookup.ts";
 import { runKeys } from "../runs/keys.ts";
 import { runJson, type RunOutput } from "../runs/summary.ts";
-import { lineage } from "../suites/path.ts";
+import { topOf } from "../suites/path.ts";
 import { weighEvidence, type Subject } from "./evidence.ts";
 
 const MAX_RESULTS = 200_000;
@@ -82,9 +82,7 @@ function describeResult(tested: Tested, causeKeys: Map<string | null, string>): 
 }
 
 function byTopSuite(tested: Tested[]): Findings["suites"] {
-  const suites = groupBy(tested, ({ suite }) =>
-    suite ? (lineage(suite)[0] ?? suite) : WITHOUT_CASE,
-  );
+  const suites = groupBy(tested, ({ suite }) => topOf(suite) || WITHOUT_CASE);
   return [...suites].map(([suite, members]) => ({ suite, ...tally(members) }));
 }
 

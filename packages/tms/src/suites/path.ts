@@ -31,6 +31,11 @@ export function lineage(path: string): string[] {
   return names.map((_, index) => names.slice(0, index + 1).join(SEPARATOR));
 }
 
+export function topOf(path: string): string {
+  const end = path.indexOf(SEPARATOR);
+  return end < 0 ? path : path.slice(0, end);
+}
+
 export function parentPath(path: string): string | undefined {
   return lineage(path).at(-2);
 }
