@@ -1,9 +1,11 @@
-import type { Db, Queryable, Tenant, TenantDb, Transaction } from "@proctor/contract";
+import type { Db, Insert, Queryable, Tenant, TenantDb, Transaction } from "@proctor/contract";
 import { NodePgDatabase, NodePgSession, type NodePgClient } from "drizzle-orm/node-postgres";
 import { PgDialect } from "drizzle-orm/pg-core";
 import pg from "pg";
+import { sendTogether } from "./inserts.ts";
 import { Lender, SYSTEM } from "./lender.ts";
 import { timeLimits, type TimeLimits } from "./limits.ts";
+import { behindOpening } from "./opening.ts";
 import { Reads } from "./reads.ts";
 import { onlyRow, statement } from "./statement.ts";
 import { Watchdog } from "./watchdog.ts";
@@ -80,6 +82,7 @@ export class Database {
     statementMs = this.#limits.write,
   ): Promise<T> {
     const closing: (() => Promise<unknown>)[] = [];
+    const inserts: [Insert, unknown[]][] = [];
     const afterwards: (() => void)[] = [];
     const result = await this.#transact(
       tenant.orgId,
@@ -89,6 +92,9 @@ export class Database {
         const db: Transaction = Object.assign(handle, {
           tenant,
           withCommit: (send: () => Promise<unknown>) => void closing.push(send),
+          insertWithCommit(insert: Insert, values: unknown[]) {
+            if (inserts.push([insert, values]) === 1) closing.push(() => sendTogether(db, inserts));
+          },
           afterCommit: (callback: () => void) => void afterwards.push(callback),
           async inProject<R>(projectId: string, inside: () => Promise<R>) {
             onlyRow(await enterProject(db, projectId));
@@ -125,8 +131,9 @@ export class Database {
     const connection = await this.#lender.borrow(org);
     let result: T;
     try {
-      await connection.query({ text: `begin; ${limits}${settings}` });
-      result = await work(drizzleOver(connection));
+      const opened = connection.query({ text: `begin; ${limits}${settings}` });
+      result = await work(drizzleOver(behindOpening(connection, opened)));
+      await opened;
     } catch (error) {
       await connection.finish(() => [connection.query({ text: "rollback" })]).catch(() => {});
       throw error;

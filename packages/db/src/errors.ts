@@ -22,6 +22,12 @@ export function isOutage(error: unknown): boolean {
   return error instanceof Error && isOutage(error.cause);
 }
 
+/** The server answered, to say that a statement or its wait for a lock ran out of time. */
+export function isTimeout(error: unknown): boolean {
+  const code = postgresError(error)?.code;
+  return code === "57014" || code === "55P03";
+}
+
 export function isDeadlock(error: unknown): boolean {
   return postgresError(error)?.code === "40P01";
 }

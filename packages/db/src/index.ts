@@ -2,6 +2,7 @@ export { connectPostgres, Database } from "./database.ts";
 export { FolderInUse } from "./embedded/folder-lock.ts";
 export { openEmbedded } from "./embedded/open.ts";
 export * from "./errors.ts";
+export { closingInsert } from "./inserts.ts";
 export { sharedLookup } from "./lookup.ts";
 export { Shuttle } from "./shuttle.ts";
 export { migrate } from "./migrate.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { faultProxy, sharedGateway, usesPostgres } from "@proctor/testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { connectPostgres, isOutage, postgresError } from "./index.ts";
+import { connectPostgres, isOutage, isTimeout, postgresError } from "./index.ts";
 import { timeLimits } from "./limits.ts";
 
 const tenant = () => ({ orgId: randomUUID() });
@@ -86,7 +86,7 @@ describe.runIf(usesPostgres)("on Postgres", () => {
     const { take, release } = await holdLock(direct);
     const error = await failureOf(database.transaction(tenant(), (db) => run(db, take)));
     release();
-    expect([postgresError(error).code, isOutage(error)]).toEqual(["55P03", true]);
+    expect([postgresError(error).code, isOutage(error), isTimeout(error)]).toEqual(["55P03", true, true]);
   });
 
   test("one org's stuck statements leave connections for the others, and all finish later", async () => {

@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
 import type { Queryable } from "@proctor/contract";
 
+export const nameOf = (text: string) =>
+  createHash("sha256").update(text).digest("base64url").slice(0, 20);
+
 /**
  * SQL that each connection plans once. For hot paths, where building a query with Drizzle costs
  * more than running it. The statement is sent before the returned function first yields.
  */
 export function statement<Row, Values extends unknown[] = unknown[]>(text: string) {
-  const name = createHash("sha256").update(text).digest("base64url").slice(0, 20);
+  const name = nameOf(text);
   return async (db: { $client: Queryable }, ...values: Values): Promise<Row[]> => {
     const result = await db.$client.query({ name, text, values });
     return result.rows as Row[];

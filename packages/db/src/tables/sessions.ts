@@ -69,7 +69,8 @@ export const dailySpend = pgTable(
 export const changes = pgTable(
   "changes",
   {
-    projectId: projectId(),
+    projectId: ownerProject(),
+    /** No foreign key: its check would lock the row that the session's other writes spend from. */
     sessionId: uuid("session_id").notNull(),
     id: bigint("id", { mode: "number" }).notNull().generatedAlwaysAsIdentity(),
     eventId: uuid("event_id").notNull(),
@@ -85,11 +86,6 @@ export const changes = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.projectId, table.sessionId, table.id] }),
-    foreignKey({
-      name: "changes_session",
-      columns: [table.projectId, table.sessionId],
-      foreignColumns: [sessions.projectId, sessions.id],
-    }).onDelete("cascade"),
     projectPolicy(),
   ],
 );

@@ -1,5 +1,5 @@
-import { Refusal, type Db } from "@proctor/contract";
-import { statement, type Database } from "@proctor/db";
+import { Refusal, type Db, type Transaction } from "@proctor/contract";
+import { closingInsert, statement, type Database } from "@proctor/db";
 import type { SerialisedEvent } from "./event.ts";
 
 const FLUSH_AFTER_MS = 50;
@@ -8,9 +8,15 @@ const MAX_BUFFERED_CHARACTERS = 16_000_000;
 const MAX_BATCH = 2_000;
 
 // A batch whose acknowledgement was lost is sent again, hence the conflict clause.
-const insert = statement<never, [string]>(`
+const INSERT = `
   insert into audit_events select * from json_populate_recordset(null::audit_events, $1)
-  on conflict do nothing`);
+  on conflict do nothing`;
+const insert = statement<never, [events: string]>(INSERT);
+const insertOnCommit = closingInsert<[events: string]>(INSERT);
+
+export function storeOnCommit(db: Transaction, event: SerialisedEvent): void {
+  insertOnCommit(db, `[${event}]`);
+}
 
 export async function storeEvents(db: Db, events: SerialisedEvent[]): Promise<void> {
   await insert(db, `[${events.join(",")}]`);

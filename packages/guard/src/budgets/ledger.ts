@@ -14,36 +14,18 @@ export interface Spending extends Cost {
 export type Shortfall =
   { limit: "ended" } | (Cost & { limit: "session" | "ceiling"; left: number });
 
-const spendFromSession = (budget: Spending["budget"]) =>
-  statement<{ left: number }, [session: string, amount: number, limit: number]>(`
-    with spent as (
-      update sessions set ${budget} = ${budget} + $2 where id = $1 and ended_at is null
-      returning case when '${budget}' = any(stopped) then -$2::int else $3 - ${budget} end as remaining)
-    select remaining as left, case
-      when remaining is null then refuse('{"limit": "ended"}')
-      when remaining < 0 then refuse(json_build_object(
-        'limit', 'session', 'budget', '${budget}', 'amount', $2, 'left', remaining + $2)::text) end
-    from (select) as one left join spent on true`);
-
-const fromSession = { writes: spendFromSession("writes"), results: spendFromSession("results") };
-
-// One row for all of a person's hours, so that its lock orders their sessions' writes.
-const fromCeiling = statement<
+const spend = statement<
   { left: number },
-  [person: string, budget: string, amount: number, hour: number, ceiling: number]
->(`
-  with spent as (
-    insert into daily_spend as day (person_id, budget, hours)
-    values ($1, $2, jsonb_build_object($4::int, $3::int))
-    on conflict (project_id, person_id, budget) do update set hours =
-      (select coalesce(jsonb_object_agg(key, value), '{}') from jsonb_each(day.hours)
-       where key::int > $4 - ${CEILING_HOURS})
-      || jsonb_build_object($4, coalesce((day.hours ->> $4::text)::int, 0) + $3)
-    returning $5::int - (select sum(value::int)::int from jsonb_each(hours)) as remaining)
-  select remaining as left, case
-    when remaining < 0 then refuse(json_build_object(
-      'limit', 'ceiling', 'budget', $2::text, 'amount', $3, 'left', remaining + $3)::text) end
-  from spent`);
+  [
+    session: string,
+    person: string,
+    budget: string,
+    amount: number,
+    limit: number,
+    ceiling: number,
+    hour: number,
+  ]
+>(`select spend($1, $2, $3, $4, $5, $6, $7, ${CEILING_HOURS}) as left`);
 
 const sumHours = statement<{ budget: Spending["budget"]; spent: number }, [string, number]>(`
   select budget, sum(value::int)::int as spent from daily_spend, jsonb_each(hours)
@@ -57,11 +39,8 @@ export function spendOnCommit(db: Transaction, spending: Spending): { left: numb
   const { sessionId, personId, budget, amount, limit, ceiling, now } = spending;
   const account = { left: limit };
   db.withCommit(async () => {
-    const rows = await Promise.all([
-      fromSession[budget](db, sessionId, amount, limit),
-      fromCeiling(db, personId, budget, amount, hourOf(now), ceiling),
-    ]);
-    account.left = Math.min(...rows.map((row) => onlyRow(row).left));
+    const spent = await spend(db, sessionId, personId, budget, amount, limit, ceiling, hourOf(now));
+    account.left = onlyRow(spent).left;
   });
   return account;
 }

@@ -8,7 +8,7 @@ import {
   type Operation,
   type Services,
 } from "@proctor/contract";
-import { isOutage, type Database } from "@proctor/db";
+import { isOutage, isTimeout, type Database } from "@proctor/db";
 import { approvalReason, passApprovalAlone } from "../approvals/gate.ts";
 import { Attempt } from "../audit/event.ts";
 import { Allowance } from "../budgets/allowance.ts";
@@ -20,17 +20,22 @@ import { validate } from "./validate.ts";
 import { WriteOnce } from "./write-once.ts";
 import { outsideContext, writeInside, writeOutside, type Written } from "./write.ts";
 
+function publicMessage(cause: unknown): string {
+  if (isTimeout(cause)) {
+    return "This call ran too long, or waited too long behind another. Ask for less, or send it again shortly.";
+  }
+  return isOutage(cause)
+    ? "The database is not answering. Send the call again shortly."
+    : "Proctor failed on this call, and has logged why.";
+}
+
 /** A fault of Proctor's own or of its stores. The caller learns nothing of the cause. */
 export class Failure extends Refusal {
   readonly isBug: boolean;
 
   constructor(cause: unknown) {
-    const isBug = !isOutage(cause);
-    const message = isBug
-      ? "Proctor failed on this call, and has logged why."
-      : "The database is not answering. Send the call again shortly.";
-    super("unavailable", message, { cause });
-    this.isBug = isBug;
+    super("unavailable", publicMessage(cause), { cause });
+    this.isBug = !isOutage(cause);
   }
 }
 

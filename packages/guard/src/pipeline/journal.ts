@@ -1,8 +1,8 @@
 import type { Transaction } from "@proctor/contract";
-import { statement } from "@proctor/db";
+import { closingInsert } from "@proctor/db";
 import type { Call } from "./call.ts";
 
-const append = statement(`
+const append = closingInsert(`
   insert into changes (session_id, event_id, person_id, client, conversation, tool, time, kind, key, detail)
   select $1, $2, $3, $4, $5, $6, $7, kind, key, detail
   from rows from (json_to_recordset($8) as (kind text, key text, detail jsonb))
@@ -14,17 +14,5 @@ export function journalOnCommit(db: Transaction, { attempt, caller, operation, n
   const { sessionId, person, client, conversation } = caller;
   if (!sessionId || attempt.changes.length === 0) return;
   const changes = JSON.stringify(attempt.changes);
-  db.withCommit(() =>
-    append(
-      db,
-      sessionId,
-      attempt.id,
-      person.id,
-      client,
-      conversation,
-      operation.name,
-      now,
-      changes,
-    ),
-  );
+  append(db, sessionId, attempt.id, person.id, client, conversation, operation.name, now, changes);
 }

@@ -1,6 +1,6 @@
 import { createHash, createHmac } from "node:crypto";
 import { Refusal, type Transaction } from "@proctor/contract";
-import { statement, type Database } from "@proctor/db";
+import { closingInsert, statement, type Database } from "@proctor/db";
 import { tenantOf, type Call } from "./call.ts";
 
 /** After this long an idempotency key may be used for something else. */
@@ -21,7 +21,7 @@ export function fingerprint(...parts: unknown[]): string {
 const lock = statement<never, [string]>("select pg_advisory_xact_lock(hashtextextended($1, 0))");
 const find = statement<{ call: string; answer: object | null; createdAt: Date }, [string]>(`
   select call, answer, created_at as "createdAt" from replays where fingerprint = $1`);
-const store = statement<never, [fingerprint: string, call: string, answer: string | null, Date]>(`
+const store = closingInsert<[fingerprint: string, call: string, answer: string | null, Date]>(`
   insert into replays (fingerprint, call, answer, created_at) values ($1, $2, $3, $4)
   on conflict (org_id, fingerprint) do update set call = $2, answer = $3, created_at = $4`);
 const forget = statement<never, [fingerprints: string[]]>(
@@ -55,6 +55,16 @@ export class Replay {
 
   get #stands() {
     return this.call.operation.level === "project" ? this.call.operation.stands : undefined;
+  }
+
+  /** Whether only an identical call could make this a replay, which is rare. */
+  get isUnlikely(): boolean {
+    return this.#sameKey === undefined;
+  }
+
+  /** Whether an identical call is on record. Identical calls wait here for each other. */
+  async hasTwin(db: Transaction): Promise<boolean> {
+    return this.#stands !== undefined && (await lockAndFind(db, this.#sameCall)) !== undefined;
   }
 
   /** The first answer, if there is one to repeat. Identical calls wait here for each other. */
@@ -111,6 +121,6 @@ export class Replay {
 
   #remember(db: Transaction, key: string, call: string, answer?: object): void {
     const stored = answer && !this.call.operation.showsSecret ? JSON.stringify(answer) : null;
-    db.withCommit(() => store(db, key, call, stored, this.call.now));
+    store(db, key, call, stored, this.call.now);
   }
 }

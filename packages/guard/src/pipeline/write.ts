@@ -7,7 +7,7 @@ import {
 } from "@proctor/contract";
 import { isDeadlock, type Database } from "@proctor/db";
 import { approvalReason, passApproval } from "../approvals/gate.ts";
-import { storeEvent } from "../audit/log.ts";
+import { storeOnCommit } from "../audit/log.ts";
 import { assertNotPaused } from "../pause/pauses.ts";
 import { readerFor, tenantOf, type Call } from "./call.ts";
 import { journalOnCommit } from "./journal.ts";
@@ -29,6 +29,9 @@ function costsOf({ operation, input }: Call, answer?: object): Cost[] {
   return [cost ?? { budget: "writes" as const, amount: 1 }].flat();
 }
 
+/** Takes back work that was begun in the hope that the call is no replay. */
+class HasTwin extends Error {}
+
 /** One transaction that answers a replay, or else does `work` and pays for it. */
 async function charged(
   database: Database,
@@ -38,23 +41,42 @@ async function charged(
 ): Promise<Written> {
   assertNotPaused(call.caller);
   const reason = approvalReason(call);
-  for (let attempt = 1; ; attempt++) {
+
+  async function workAndPay(db: Transaction): Promise<Written | Refusal> {
+    for (const { budget } of costsOf(call)) call.allowance?.assertNotStopped(budget);
+    const held = reason === undefined ? undefined : await passApproval(db, call, reason);
+    if (held) return held;
+    const answer = await work(db);
+    call.allowance?.spendOnCommit(db, costsOf(call, answer));
+    return { answer, replayed: false };
+  }
+
+  async function lookFirst(db: Transaction) {
+    const first = await replay.firstAnswer(db);
+    return first ? { answer: first, replayed: true } : workAndPay(db);
+  }
+
+  let begun: Promise<unknown> | undefined;
+
+  /** Saves a round trip: the handler's first statements travel with the look-up. */
+  async function lookMeanwhile(db: Transaction) {
+    const [hasTwin, written] = [replay.hasTwin(db), workAndPay(db)];
+    begun = written.catch(() => {});
+    if (await hasTwin) throw new HasTwin();
+    return written;
+  }
+
+  let steps = replay.isUnlikely ? lookMeanwhile : lookFirst;
+  for (let deadlocks = 0; ; steps = lookFirst) {
     try {
-      const written = await database.transaction(tenantOf(call.caller), async (db) => {
-        const first = await replay.firstAnswer(db);
-        if (first) return { answer: first, replayed: true };
-        for (const { budget } of costsOf(call)) call.allowance?.assertNotStopped(budget);
-        const held = reason === undefined ? undefined : await passApproval(db, call, reason);
-        if (held) return held;
-        const answer = await work(db);
-        call.allowance?.spendOnCommit(db, costsOf(call, answer));
-        return { answer, replayed: false };
-      });
+      const written = await database.transaction(tenantOf(call.caller), steps);
       if (written instanceof Refusal) throw written;
       return written;
     } catch (error) {
+      // Work that was taken back fails at its next statement, and must have ended before a retry.
+      await begun;
       call.attempt.changes.length = 0;
-      if (isDeadlock(error) && attempt < ATTEMPTS) continue;
+      if (error instanceof HasTwin || (isDeadlock(error) && ++deadlocks < ATTEMPTS)) continue;
       throw call.allowance ? await call.allowance.explain(error) : error;
     }
   }
@@ -63,8 +85,7 @@ async function charged(
 function recordOnCommit(db: Transaction, call: Call, replay: Replay, answer: object): void {
   journalOnCommit(db, call);
   replay.rememberOnCommit(db, answer);
-  const event = call.attempt.succeeded(answer);
-  db.withCommit(() => storeEvent(db, event));
+  storeOnCommit(db, call.attempt.succeeded(answer));
 }
 
 /** The change, its journal entry, its audit event and its cost commit together or not at all. */
@@ -98,8 +119,7 @@ function leavesDoubt({ attempt }: Call, error: unknown): boolean {
 export async function writeOutside(database: Database, call: Call): Promise<Written> {
   const replay = new Replay(call);
   const admitted = await charged(database, call, replay, async (db) => {
-    const intent = call.attempt.intended();
-    db.withCommit(() => storeEvent(db, intent));
+    storeOnCommit(db, call.attempt.intended());
     replay.rememberOnCommit(db);
     return {};
   });

@@ -1,0 +1,30 @@
+import type { Insert, Queryable, Transaction } from "@proctor/contract";
+import { nameOf, statement } from "./statement.ts";
+
+/** An insert that travels with the COMMIT, in one statement with the transaction's others. */
+export function closingInsert<Values extends unknown[]>(text: string) {
+  const insert: Insert = { name: nameOf(text), text };
+  return (db: Transaction, ...values: Values): void => db.insertWithCommit(insert, values);
+}
+
+type Part = [insert: Insert, values: unknown[]];
+
+/** Few combinations occur, and each is planned once. */
+const combined = new Map<string, ReturnType<typeof statement>>();
+
+function combine(parts: Part[]) {
+  let offset = 0;
+  const clauses = parts.map(([{ text }, values], place) => {
+    const renumbered = text.replace(/\$(\d+)/g, (_, number) => `$${Number(number) + offset}`);
+    offset += values.length;
+    return `insert${place} as (${renumbered})`;
+  });
+  return statement(`with ${clauses.join(", ")} select`);
+}
+
+export function sendTogether(db: { $client: Queryable }, parts: Part[]): Promise<unknown> {
+  const key = parts.map(([{ name }]) => name).join();
+  let send = combined.get(key);
+  if (!send) combined.set(key, (send = combine(parts)));
+  return send(db, ...parts.flatMap(([, values]) => values));
+}
