@@ -86,7 +86,11 @@ describe.runIf(usesPostgres)("on Postgres", () => {
     const { take, release } = await holdLock(direct);
     const error = await failureOf(database.transaction(tenant(), (db) => run(db, take)));
     release();
-    expect([postgresError(error).code, isOutage(error), isTimeout(error)]).toEqual(["55P03", true, true]);
+    expect([postgresError(error).code, isOutage(error), isTimeout(error)]).toEqual([
+      "55P03",
+      true,
+      true,
+    ]);
   });
 
   test("one org's stuck statements leave connections for the others, and all finish later", async () => {

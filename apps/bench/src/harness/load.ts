@@ -7,6 +7,8 @@ export interface Contender extends ServerProcess {
   name: string;
   path: string;
   headers: Record<string, string>;
+  /** Its own name for the load's tool, if that differs. */
+  tool?: string;
 }
 
 export interface ToolLoad {
@@ -30,7 +32,8 @@ export async function drive(
   connections: number,
   seconds: number,
 ) {
-  const { era, tool, inputs, expected } = load;
+  const { era, inputs, expected } = load;
+  const tool = contender.tool ?? load.tool;
   const isModern = era === "2026";
   const headers = {
     ...contender.headers,

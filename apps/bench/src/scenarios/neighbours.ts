@@ -1,45 +1,52 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { newTenant, type Actor, type TestTenant } from "@proctor/testkit";
+import autocannon from "autocannon";
 import { sql } from "drizzle-orm";
 import type { Scenario } from "../harness/bench.ts";
 import { raiseBudgets, seedCases } from "../harness/cases.ts";
 import { percentile, round, timeEach } from "../harness/measure.ts";
 
 const CALLERS = 64;
+/** A flood starts this long before the measuring, and ends after it. */
+const MARGIN_SECONDS = 2;
 const PAUSE_BETWEEN_READS_MS = 10;
 
-async function p95Of(reader: Actor, count: number): Promise<number> {
+async function p95Of(reader: Actor, seconds: number): Promise<number> {
   const times: number[] = [];
-  while (times.length < count) {
+  for (const end = performance.now() + seconds * 1_000; performance.now() < end;) {
     times.push(...(await timeEach(1, () => reader.call("get_case", { key: "TC-1" }))));
     await pause(PAUSE_BETWEEN_READS_MS);
   }
   return percentile(times, 0.95);
 }
 
-/** Starts callers that call without a pause. Gives how to stop them. */
-function flood(call: (sent: number) => Promise<Response>): () => Promise<unknown> {
-  let sent = 0;
-  let isOver = false;
-  const callers = Array.from({ length: CALLERS }, async () => {
-    while (!isOver) await (await call(++sent)).arrayBuffer();
+/**
+ * Callers that call without a pause, in a thread of their own, so that the measured caller does not
+ * wait behind them here. Gives how many of their calls succeeded each second.
+ */
+async function flood({ place, token }: Actor, operation: string, input: object, seconds: number) {
+  const result = await autocannon({
+    url: `${place.url}/api/v1/${place.org}/${place.project}/${operation}`,
+    method: "POST",
+    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+    body: JSON.stringify(input),
+    idReplacement: true,
+    connections: CALLERS,
+    workers: 1,
+    duration: seconds,
+    timeout: 2 * seconds,
   });
-  return () => {
-    isOver = true;
-    return Promise.all(callers);
-  };
+  if (result.non2xx + result.errors > 0) throw new Error(`The flood of ${operation} was refused`);
+  return Math.round(result["2xx"] / result.duration);
 }
 
 /** Holds the project's row, so that each of its `set_policy` calls sits on a connection. */
-async function whileStuck<T>({ lead, transaction }: TestTenant, measure: () => Promise<T>) {
-  const { stop, value } = await transaction(async (db) => {
+function whileStuck<T>({ transaction }: TestTenant, measure: () => Promise<T>): Promise<T> {
+  return transaction(async (db) => {
     await db.execute(sql`set local idle_in_transaction_session_timeout = 0`);
     await db.execute(sql`select from projects for no key update`);
-    const stop = flood(() => lead.post("set_policy", { approvalMinutes: 30 }));
-    return { stop, value: await measure() };
+    return measure();
   });
-  await stop();
-  return value;
 }
 
 export const neighbours: Scenario = {
@@ -53,27 +60,29 @@ export const neighbours: Scenario = {
       await raiseBudgets(tenant);
     }
     const reader = await quiet.agent();
-    const measure = () => p95Of(reader, bench.size(400, 60));
-    const beside = (stop: () => Promise<unknown>) => measure().finally(stop);
+    const seconds = bench.size(8, 1);
+    const measure = () => p95Of(reader, seconds);
 
     await measure();
     const alone = await measure();
-    const p95s = {
-      "slow statements": await whileStuck(noisy, measure),
-      "a flood of reads": await beside(flood(() => noisy.lead.post("get_case", { key: "TC-2" }))),
-      "a flood of writes": await beside(
-        flood((sent) => noisy.lead.post("create_suite", { path: `Flood ${sent % 50} > ${sent}` })),
+    async function beside(operation: string, input: object) {
+      const [perSecond, p95] = await Promise.all([
+        flood(noisy.lead, operation, input, seconds + MARGIN_SECONDS),
+        pause(MARGIN_SECONDS * 1_000).then(measure),
+      ]);
+      return { "p95 ms": round(p95), times: round(p95 / alone), "its calls/s": perSecond };
+    }
+    const neighbours = {
+      "a flood of reads": await beside("get_case", { key: "TC-2" }),
+      "a flood of writes": await beside("create_suite", { path: "Flood > [<id>]" }),
+      "slow statements": await whileStuck(noisy, () =>
+        beside("set_policy", { approvalMinutes: 30 }),
       ),
     };
-    console.table(
-      Object.entries(p95s).map(([neighbour, p95]) => ({
-        neighbour,
-        "p95 ms": round(p95),
-        "quiet p95 ms": round(alone),
-      })),
-    );
-    for (const [neighbour, p95] of Object.entries(p95s)) {
-      bench.target(`Times the quiet p95, beside ${neighbour}`, p95 / alone, { under: 2 });
+    console.log(`With no neighbour at work, the p95 is ${round(alone)} ms.`);
+    console.table(neighbours);
+    for (const [neighbour, { times }] of Object.entries(neighbours)) {
+      bench.target(`Times the quiet p95, beside ${neighbour}`, times, { under: 2 });
     }
   },
 };

@@ -26,21 +26,22 @@ async function startProctor(bench: Bench, echoUrl: string): Promise<Contender[]>
     PROCTOR_UPSTREAMS_FILE: file,
     PROCTOR_OUTBOUND_ALLOW: new URL(echoUrl).host,
   });
+  const tenant = await newTenant(proctor.setup);
+  await raiseBudgets(tenant);
   const contenders = [];
-  for (const [name, source] of [
-    ["Proctor to stdio", { local: "echo" }],
-    ["Proctor to HTTP", { url: echoUrl }],
+  for (const [name, upstream, source] of [
+    ["Proctor to stdio", "up", { local: "echo" }],
+    ["Proctor to HTTP", "far", { url: echoUrl }],
   ] as const) {
-    const tenant = await newTenant(proctor.setup);
-    await raiseBudgets(tenant);
-    await tenant.lead.call("add_upstream", { name: "up", ...source });
+    await tenant.lead.call("add_upstream", { name: upstream, ...source });
     await tenant.lead.call("approve_upstream_tools", {
-      upstream: "up",
+      upstream,
       tools: [{ name: "echo", tier: "read" }],
     });
-    const { token, connectorUrl } = await tenant.agent({ scopes: ["upstream:up"] });
+    const { token, connectorUrl } = await tenant.agent({ scopes: [`upstream:${upstream}`] });
     const headers = { authorization: `Bearer ${token}` };
-    contenders.push({ name, ...proctor, path: new URL(connectorUrl).pathname, headers });
+    const path = new URL(connectorUrl).pathname;
+    contenders.push({ name, ...proctor, path, headers, tool: `${upstream}_echo` });
   }
   return contenders;
 }

@@ -13,6 +13,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { browserToken } from "../auth/cookies.ts";
 import type { Core } from "../core.ts";
 import { createLimit, MINUTE_MS, registerRateLimits } from "./rate-limits.ts";
+import { Turns } from "./turns.ts";
 
 const FAILED_SIGN_INS_A_MINUTE = 60;
 /** Past this, a flood would only be flooding the audit log. */
@@ -58,6 +59,7 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
   await registerRateLimits(app, services.counters);
   app.decorateRequest("grantId", "");
 
+  const turns = new Turns();
   const countRequest = createLimit(app, {
     what: "requests a minute with this token",
     max: settings.rateLimit,
@@ -114,9 +116,11 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
       reply.header("www-authenticate", challenge(settings.publicUrl, address, false));
       throw new Unauthenticated("Send a token in the Authorization header, as Bearer <token>.");
     }
+    const known = authenticator.recognise(token);
+    const turn = known && turns.take(known.org);
+    if (turn) reply.raw.on("close", await turn);
     // A token seen before is counted while it is checked, which saves the call a round trip.
-    const knownGrant = authenticator.grantOf(token);
-    const counting = knownGrant && countFor(knownGrant, request, reply);
+    const counting = known && countFor(known.grant, request, reply);
     let principal: Principal;
     let noProject: NoSuchProject | undefined;
     try {
@@ -128,7 +132,7 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
       noProject = error;
     }
     const caller = callerOf(principal, origin, request.id);
-    const flood = await (counting || countFor(principal.grant.id, request, reply));
+    const flood = await (counting ?? countFor(principal.grant.id, request, reply));
     if (flood) throw await auditFlood(caller, call, flood);
     if (!noProject) return caller;
     await guard.turnedAway(caller, call, noProject);

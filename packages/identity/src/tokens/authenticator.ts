@@ -48,10 +48,10 @@ export class Authenticator {
     this.#directory = new Directory(database);
   }
 
-  /** The grant that an unexpired token names, if it was verified before. It may be revoked. */
-  grantOf(token: string): string | undefined {
+  /** What an unexpired token claims, if it was verified before. It may have been revoked since. */
+  recognise(token: string): Claims | undefined {
     const claims = this.#known(token);
-    return claims && this.clock().getTime() < claims.exp * 1_000 ? claims.grant : undefined;
+    return claims && this.clock().getTime() < claims.exp * 1_000 ? claims : undefined;
   }
 
   async authenticate(token: string, address: Address): Promise<Principal> {
