@@ -87,7 +87,7 @@ describe("nearest cases", () => {
     });
   });
 
-  it("does not flag a short variant that borrows only the title's wording", () => {
+  it("does not flag a short variant that borrows its title and actions", () => {
     const original = test(
       "A reset link can be used only once",
       "Follow the reset link, set a password, and follow it again",
@@ -97,7 +97,7 @@ describe("nearest cases", () => {
       test(
         "A reset link expires overnight",
         "Wait overnight and follow the reset link",
-        "The page says the link is too old",
+        "The page says it is too old",
       ),
       [original],
       statistics,

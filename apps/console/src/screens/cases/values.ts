@@ -35,8 +35,7 @@ export function valuesOf(content: Partial<Content>): Values {
   };
 }
 
-export const isSame = (one: unknown, other: unknown) =>
-  JSON.stringify(one) === JSON.stringify(other);
+const isSame = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
 
 function differing<T extends object>(before: T, after: T) {
   const names = Object.keys({ ...before, ...after }) as (keyof T & string)[];
