@@ -81,6 +81,9 @@ export const cases = pgTable(
     index("cases_with_requirements")
       .on(table.projectId, table.number)
       .where(sql`requirements <> '{}' and archived_at is null`),
+    index("cases_archived")
+      .on(table.number, table.projectId)
+      .where(sql`archived_at is not null`),
     index("cases_to_scan")
       .on(table.projectId, table.number)
       .where(sql`not scanned and archived_at is null`),

@@ -1,0 +1,1 @@
+CREATE INDEX "cases_archived" ON "cases" USING btree ("number","project_id") WHERE archived_at is not null;
