@@ -2,6 +2,7 @@ import type { TenantDb } from "@proctor/contract";
 import { onlyRow, statement } from "@proctor/db";
 import type { Shelf } from "@proctor/db/search";
 import type { TermStatistics } from "@proctor/qa/checks";
+import { LRUCache } from "lru-cache";
 import { BLOCK_SIZE, ENTRY_BYTES } from "./entries.ts";
 
 export interface IndexStatistics extends TermStatistics {
@@ -42,14 +43,27 @@ export async function readStatistics(
   };
 }
 
+type Stamped = Postings & { stamp: string };
+
+/** Common words take most of a search's time to fetch, and nearly every search has some. */
+const remembered = new LRUCache<string, Stamped>({
+  maxSize: 12_000_000,
+  sizeCalculation: ({ entries }) => entries.length,
+});
+const LEAST_BYTES_REMEMBERED = 8_000;
+
+// A stamp names the very row versions that were read, so what it matches is never stale.
 // Base64, because the embedded database returns bytea ten times slower.
 const selectPostings = statement<
-  Omit<Postings, "entries"> & { entries: string },
-  [terms: string[], shelves: Shelf[]]
+  Omit<Stamped, "entries"> & { entries: string | null },
+  [terms: string[], shelves: Shelf[], knownStamps: string[]]
 >(`
-  select wanted as term, found.* from unnest($1::text[]) as wanted
+  select wanted as term, found.*, case when stamp <> all($3) then (
+      select encode(string_agg(entries, ''), 'base64') from postings
+      where term = wanted and shelf = found.shelf) end as entries
+  from unnest($1::text[]) as wanted
   cross join lateral (
-    select shelf, encode(string_agg(entries, ''), 'base64') as entries,
+    select shelf, md5(wanted || shelf || string_agg(xmin::text || ctid::text, '')) as stamp,
       (max(block) + 1) * ${BLOCK_SIZE} as bound
     from postings where term = wanted and shelf = any($2) group by shelf
   ) found`);
@@ -59,8 +73,21 @@ export async function readPostings(
   terms: string[],
   shelves: Shelf[],
 ): Promise<Postings[]> {
-  const rows = await selectPostings(db, terms, shelves);
-  return rows.map((row) => ({ ...row, entries: Buffer.from(row.entries, "base64") }));
+  const keyOf = (term: string, shelf: Shelf) => `${db.tenant.projectId} ${shelf} ${term}`;
+  const known = new Map(
+    terms
+      .flatMap((term) => shelves.flatMap((shelf) => remembered.get(keyOf(term, shelf)) ?? []))
+      .map((postings) => [postings.stamp, postings]),
+  );
+  const rows = await selectPostings(db, terms, shelves, [...known.keys()]);
+  return rows.flatMap(({ entries, ...row }) => {
+    if (entries === null) return known.get(row.stamp) ?? [];
+    const postings = { ...row, entries: Buffer.from(entries, "base64") };
+    if (postings.entries.length >= LEAST_BYTES_REMEMBERED) {
+      remembered.set(keyOf(row.term, row.shelf), postings);
+    }
+    return postings;
+  });
 }
 
 const selectCompletions = statement<{ term: string }, [string, string, Shelf[]]>(

@@ -1,5 +1,5 @@
 import { caseTerms, queryTerms } from "@proctor/qa/checks";
-import { newTenant, sampleTenant, storeCases } from "@proctor/testkit";
+import { newTenant, sampleTenant, storeCases, tenantWithCases } from "@proctor/testkit";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { BLOCK_SIZE } from "./entries.ts";
@@ -124,4 +124,19 @@ it("puts the case whose alias is a plain number first, and hides none that menti
     { suite: "Web", content: { title: "Pay", steps: [] }, aliases: ["404"] },
   ]);
   expect(await allPages(tenant.lead, { query: "404", limit: 1 })).toEqual(["TC-2", "TC-1"]);
+});
+
+it("sees each edit of a word that is common enough to be remembered", async () => {
+  const { lead } = await tenantWithCases(
+    Array.from({ length: 1_200 }, () => ({ title: "Basket", steps: [] })),
+  );
+  const found = async () => (await lead.call("search_cases", { query: "basket" })).total;
+  expect([await found(), await found()]).toEqual([1_200, 1_200]);
+  await lead.call("update_case", { key: "TC-1", expectedVersion: 1, title: "Cart" });
+  expect(await found()).toBe(1_199);
+  // The same number of entries as before, but other ones.
+  await lead.call("update_case", { key: "TC-1", expectedVersion: 2, title: "Basket basket" });
+  await lead.call("update_case", { key: "TC-2", expectedVersion: 1, title: "Cart" });
+  const { cases, total } = await lead.call("search_cases", { query: "basket", limit: 2 });
+  expect([total, ...cases.map(({ key }) => key)]).toEqual([1_199, "TC-1", "TC-3"]);
 });
