@@ -8,7 +8,8 @@ import {
 import { onlyRow, statement } from "@proctor/db";
 import { z } from "zod";
 import { linkOutput, linksSql } from "../links/output.ts";
-import { marksSql, outcomeRank } from "../results/last-result.ts";
+import { outcomeRank } from "../results/last-result.ts";
+import { standsForItem } from "../results/output.ts";
 import { itemFields, itemOutput, ofPinnedVersion } from "../runs/item-details.ts";
 import { progressJson, progressOutput, type RunProgress } from "../runs/progress.ts";
 import { releaseReference, resolveRelease } from "./lookup.ts";
@@ -33,11 +34,12 @@ interface Figures {
   strayFailures: number;
 }
 
+// A full join is never a nested loop, whatever the planner believes about the tenant.
 const figuresOfWanted = `
   with of_release as (select * from runs where release = wanted and state <> 'discarded')
   select ${progressJson((outcome) => `count(*) filter (where outcome = '${outcome}')`)} as progress,
-    count(*) filter (where marks.unverified)::int as unverified,
-    count(*) filter (where marks.flaky)::int as flaky,
+    count(item.run) filter (where result.unverified)::int as unverified,
+    count(item.run) filter (where result.flaky)::int as flaky,
     (select count(*)::int from of_release) as runs,
     array(
       select 'R-' || number from of_release where build is null and state <> 'closed' order by number
@@ -45,7 +47,11 @@ const figuresOfWanted = `
     (select count(*)::int from ci_tests
       where run = (select max(number) from of_release where tests is not null)
         and status = 'failed' and cases = '{}' and retried_in is null) as "strayFailures"
-  from (${latestItems("wanted")}) item left join lateral (${marksSql}) marks on true`;
+  from (${latestItems("wanted")}) item full join (
+    select marked.* from of_release, lateral (
+      select run, case_number, sequence, unverified, flaky from results
+      where run = of_release.number and (unverified or flaky) offset 0) marked
+  ) result on ${standsForItem}`;
 
 export const figures = statement<Figures, [releases: number[]]>(`
   select wanted as release, counted.* from unnest($1::int[]) wanted, lateral (${figuresOfWanted}) counted`);

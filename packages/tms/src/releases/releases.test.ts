@@ -78,3 +78,24 @@ it("lists the readiness of each unreleased release, by its own runs alone", asyn
     ["1.0", undefined, undefined],
   ]);
 });
+
+it("warns of an unverified pass only while it stands", async () => {
+  const steps = [{ action: "Look around", expected: "" }];
+  const tenant = await tenantWithCases([{ steps }, { steps }]);
+  const { lead } = tenant;
+  const agent = await tenant.agent();
+  await lead.call("create_release", { name: "1.0" });
+  await lead.call("create_run", { title: "First", suites: ["Checkout"], release: "1.0" });
+  for (const key of ["TC-1", "TC-2"]) {
+    await agent.call("report_result", { run: "R-1", case: key, status: "passed", notes: "Fine" });
+  }
+  await lead.call("report_result", { run: "R-1", case: "TC-2", status: "passed" });
+
+  expect(await lead.call("get_release", { key: "1.0" })).toMatchObject({
+    progress: { total: 2, passed: 2 },
+    warnings: ["Unverified passes: 1"],
+  });
+  expect((await lead.call("get_verdict", { release: "1.0" })).reasons).toEqual([
+    { effect: "conditional", text: "Passed with no expected result to check: 1 of 2." },
+  ]);
+});

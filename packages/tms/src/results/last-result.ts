@@ -46,8 +46,3 @@ export function lastResultSql(caseNumber: string, condition?: string): string {
       from results result where ${standsForItem})
     from (${lastItemSql(caseNumber, condition)}) item)`;
 }
-
-/** A subquery for whether the result of the row `item` is unverified or flaky, if it is either. */
-export const marksSql = `
-  select unverified, flaky from results result
-  where ${standsForItem} and (unverified or flaky) limit 1`;
