@@ -2,7 +2,7 @@ import { upstreams } from "@proctor/db/upstreams";
 import { newTenant } from "@proctor/testkit";
 import { serveUpstream } from "@proctor/testkit/upstream";
 import { expect, onTestFinished, test } from "vitest";
-import { sealPlainAddresses } from "./address.ts";
+import { sealPlainAddresses, shownAddress } from "./address.ts";
 
 const KEYS = /Zq81xw0Lp|qWeRtYuIoP|7731(?:%2B|\+)aab/;
 const PATH = "/s/Zq81xw0Lp/qWeRtYuIoP/mcp?k=7731%2Baab";
@@ -48,4 +48,12 @@ test("an address that an earlier version stored whole is sealed, and still leads
   await Promise.all([seal(), seal()]);
   await seal();
   await expectKeysOnlyAtServer();
+});
+
+test.each([
+  ["/mcp", "/mcp"],
+  ["/mcp?read_only=true", "/…?…"],
+  ["/?project=shop", "/…?…"],
+])("%s is shown as %s, which leads to the same place or to none", (path, shown) => {
+  expect(shownAddress(`https://example.com${path}`)).toBe(`https://example.com${shown}`);
 });

@@ -5,10 +5,13 @@ import { and, eq, isNotNull, isNull } from "drizzle-orm";
 
 const purpose = (upstreamId: string) => `upstream address ${upstreamId}`;
 
-/** Nobody can tell a key from any other path or query, so only the usual endpoint is spelled out. */
+/**
+ * Nobody can tell a key from any other path or query, so only the usual endpoint is spelled out.
+ * Not even that with a query, which may narrow access: what is shown must not be a way round it.
+ */
 export function shownAddress(url: string): string {
   const { origin, pathname, search } = new URL(url);
-  const path = ["/", "/mcp"].includes(pathname) ? pathname : "/…";
+  const path = ["/", "/mcp"].includes(pathname + search) ? pathname : "/…";
   return `${origin}${path}${search && "?…"}`;
 }
 
