@@ -9,6 +9,7 @@ import {
   scratchFolder,
   startTestGateway,
   throwawayStores,
+  usesPostgres,
 } from "@proctor/testkit";
 import { serveUpstream } from "@proctor/testkit/upstream";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
@@ -132,9 +133,16 @@ it("restores a backup of the first release's tables and migrates it, or does not
   expect(await lead.call("verify_audit")).toMatchObject({ ok: true, problems: [] });
 }, 120_000);
 
-it("refuses to take back the tables that a newer version has made", async () => {
-  const { target } = await emptyTarget();
-  onTestFinished(target.close);
-  await run(target.database.system, "insert into drizzle.__drizzle_migrations (hash) values ('a')");
-  await expect(restore(target, file)).rejects.toThrow(/A newer Proctor has set this database up/);
-}, 120_000);
+it.runIf(usesPostgres)(
+  "leaves the tables of a newer version alone",
+  async () => {
+    const { target } = await emptyTarget();
+    onTestFinished(target.close);
+    await run(
+      target.database.system,
+      "insert into drizzle.__drizzle_migrations (hash) values ('a')",
+    );
+    await expect(restore(target, file)).rejects.toThrow(/A newer Proctor has set this database up/);
+  },
+  120_000,
+);
