@@ -150,12 +150,13 @@ export async function readStandings(
   db: TenantDb,
   project: Project,
   run: number,
+  { failures } = { failures: true },
 ): Promise<Standing[]> {
   return withFailures(
     ...(await Promise.all([
       readItems(db, run),
       uncoveredTests(db, run),
-      readUntitledFailures(db, project, run),
+      failures ? readUntitledFailures(db, project, run) : [],
     ])),
   );
 }

@@ -58,7 +58,12 @@ function supersedes(next: Standing, standing: Standing): boolean {
   return (weight(next) - weight(standing) || next.reportedAt - standing.reportedAt) >= 0;
 }
 
-type Reader<Result> = (db: TenantDb, project: Project, run: number) => Promise<Result[]>;
+type Reader<Result> = (
+  db: TenantDb,
+  project: Project,
+  run: number,
+  needed: { failures: boolean },
+) => Promise<Result[]>;
 
 /** Enough to keep both the database and this process busy, and few enough to hold in memory. */
 const RUNS_AT_ONCE = 4;
@@ -82,15 +87,14 @@ function supersede<Result extends Standing>(latest: Map<string, Result[]>, ofRun
 
 /** Each case and test as its latest run left it. Within one run, namesakes all count. */
 async function latestResults<Result extends Standing>(
-  { db, project }: ProjectContext,
-  { runs }: Subject,
-  read: Reader<Result>,
+  runs: number[],
+  read: (run: number) => Promise<Result[]>,
 ): Promise<Result[]> {
   const [only] = runs;
-  if (only && runs.length === 1) return read(db, project, only);
+  if (only && runs.length === 1) return read(only);
   const latest = new Map<string, Result[]>();
   for (let start = 0; start < runs.length; start += RUNS_AT_ONCE) {
-    const reading = runs.slice(start, start + RUNS_AT_ONCE).map((run) => read(db, project, run));
+    const reading = runs.slice(start, start + RUNS_AT_ONCE).map(read);
     for (const ofRun of await Promise.all(reading)) supersede(latest, ofRun);
   }
   // Several times as fast as flat(), which matters for a release of 100,000.
@@ -105,15 +109,17 @@ const defectsInScope = defectsWhere<[runs: number[], isRelease: boolean]>(`
   order by array_position(array['critical', 'high', 'medium', 'low'], severity), number`);
 
 export async function weighEvidence<Result extends Standing>(
-  context: ProjectContext,
+  { db, project }: ProjectContext,
   subject: Subject,
   read: Reader<Result>,
 ) {
-  const tested = await latestResults(context, subject, read);
-  const found = await defectsInScope(context.db, subject.runs, subject.kind === "release");
+  const found = await defectsInScope(db, subject.runs, subject.kind === "release");
   const deferred = new Set<number | null>(
     found.filter(({ defect }) => defect.state === "deferred").map(({ number }) => number),
   );
+  // Only a deferred defect makes it matter to the verdict why something failed.
+  const needed = { failures: deferred.size > 0 };
+  const tested = await latestResults(subject.runs, (run) => read(db, project, run, needed));
   const results = tested.map(({ outcome, flaky, unverified, failures }) => ({
     outcome,
     flaky,
