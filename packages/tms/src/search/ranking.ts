@@ -10,14 +10,19 @@ export interface Hit {
   score: number;
 }
 
-/** BM25 for every document id; zero where no term occurs. */
+/** Among 100,000 cases, a new array for each search would bring on full garbage collections. */
+let sharedScores = new Float32Array();
+
+/** BM25 for every document id; zero where no term occurs. The next call overwrites them. */
 export function scoreDocuments(
   postings: Postings[],
   weights: ReadonlyMap<string, number>,
   averageLength: number,
 ): Float32Array {
   const bound = postings.reduce((highest, { bound }) => Math.max(highest, bound), 0);
-  const scores = new Float32Array(documentId(bound, false));
+  const length = documentId(bound, false);
+  if (sharedScores.length < length) sharedScores = new Float32Array(length);
+  const scores = sharedScores.subarray(0, length).fill(0);
   for (const { term, shelf, entries } of postings) {
     const weight = weights.get(term) ?? 0;
     const isDraft = shelf === "drafts";
