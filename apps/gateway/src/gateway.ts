@@ -37,7 +37,7 @@ async function createApp(core: Core, observers: Observer[], drain: Drain) {
   acceptOnlyJson(app);
   answerErrorsAsProblems(app);
   checkHostAndOrigin(app, settings.publicUrl);
-  const entrance = await createEntrance(app, core);
+  const entrance = createEntrance(core);
   healthRoutes(app, core, drain);
   authRoutes(app, core);
   await oauthRoutes(app, core);

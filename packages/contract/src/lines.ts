@@ -1,16 +1,22 @@
 /**
- * The lines of streamed JSON Lines. From Node 24 on, `readline` also breaks at U+2028 and U+2029,
- * which a JSON string may hold.
+ * Splits streamed JSON Lines. From Node 24 on, `readline` also breaks at U+2028 and U+2029, which a
+ * JSON string may hold.
  */
-export async function* linesOf(text: AsyncIterable<string>): AsyncGenerator<string> {
-  let rest = "";
-  for await (const chunk of text) {
-    const [first = "", ...lines] = chunk.split("\n");
-    rest += first;
-    for (const line of lines) {
-      yield rest;
-      rest = line;
-    }
+export class LineSplitter {
+  /** What has come since the last line ended. */
+  rest = "";
+
+  /** Gives the lines that this text completes. */
+  add(text: string): string[] {
+    const lines = text.split("\n");
+    lines[0] = this.rest + lines[0];
+    this.rest = lines.pop() ?? "";
+    return lines;
   }
-  if (rest) yield rest;
+}
+
+export async function* linesOf(text: AsyncIterable<string>): AsyncGenerator<string> {
+  const lines = new LineSplitter();
+  for await (const chunk of text) yield* lines.add(chunk);
+  if (lines.rest) yield lines.rest;
 }

@@ -14,7 +14,7 @@ function shuttleByHand(onIdle) {
   return { trips, shuttle: new Shuttle(send, onIdle) };
 }
 
-const nextTurn = () => vi.advanceTimersByTimeAsync(0);
+const nextTurn = () => vi.advanceTimersByTimeAsync(1);
 
 test("those who ask while a trip is away share the next, and never the one that left", async () => {
   const onIdle = vi.fn();

@@ -82,8 +82,8 @@ export async function drive(
 }
 
 /**
- * Drives each contender in turn, several rounds over, so that a noisy moment falls on both. Prints
- * the median round, and returns each contender's calls a second.
+ * Drives each contender in turn, several rounds over, and prints the median round. The last one is
+ * the baseline. Gives each other's median ratio to it in the same round, since a machine's speed drifts.
  */
 export async function compare(
   bench: Bench,
@@ -92,7 +92,7 @@ export async function compare(
 ): Promise<number[]> {
   const rounds = contenders.map(() => [] as Awaited<ReturnType<typeof drive>>[]);
   for (const contender of contenders) await drive(contender, load, 32, bench.size(4, 2));
-  for (let turn = 0; turn < bench.size(3, 1); turn++) {
+  for (let turn = 0; turn < bench.size(5, 1); turn++) {
     for (const [index, contender] of contenders.entries()) {
       rounds[index]?.push(await drive(contender, load, 32, bench.size(4, 3)));
     }
@@ -122,5 +122,12 @@ export async function compare(
     };
   }
   console.table(rows);
-  return Object.values(rows).map((row) => row["calls/s"]);
+  const baseline = rounds.pop() ?? [];
+  return rounds.map((measured, index) => {
+    const ratios = measured.map(
+      ({ perSecond }, turn) => perSecond / (baseline[turn]?.perSecond ?? NaN),
+    );
+    console.log(`${contenders[index]?.name}, each round: ${ratios.map(round).join(", ")}`);
+    return percentile(ratios, 0.5);
+  });
 }

@@ -16,8 +16,8 @@ export const getCase: Scenario = {
     }));
     for (const era of eras) {
       const load = { era, tool: "get_case", inputs, expected: '"steps":[' };
-      const [proctor = 0, stock = 1] = await compare(bench, contenders, load);
-      bench.target(`Times the stock stack, ${era} protocol`, proctor / stock, { atLeast: 4 });
+      const [ratio = 0] = await compare(bench, contenders, load);
+      bench.target(`Times the stock stack, ${era} protocol`, ratio, { atLeast: 4 });
       if (era === "2026" && !bench.quick)
         await printStoreWork(bench, tenant.gateway, contenders, load);
     }

@@ -117,16 +117,16 @@ export const proxiedCall: Scenario = {
         expected: "Echo: hello",
       };
       const contenders = [...proctors, mcpProxy[era]];
-      const [stdio = 0, http = 0, baseline = 1] = await compare(bench, contenders, load);
+      const [stdio = 0, http = 0] = await compare(bench, contenders, load);
       await printAddedLatency(
         { name: "direct", ...echo, path: "/", headers: {} },
         contenders,
         load,
       );
-      bench.target(`Times mcp-proxy, both to stdio, ${era} protocol`, stdio / baseline, {
+      bench.target(`Times mcp-proxy, both to stdio, ${era} protocol`, stdio, {
         atLeast: 3,
       });
-      console.log(`Times mcp-proxy, with Proctor's upstream over HTTP: ${round(http / baseline)}`);
+      console.log(`Times mcp-proxy, with Proctor's upstream over HTTP: ${round(http)}`);
     }
   },
 };

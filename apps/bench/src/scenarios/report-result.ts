@@ -25,8 +25,8 @@ export const reportResult: Scenario = {
     });
     for (const era of eras) {
       const load = { era, tool: "report_result", inputs, expected: '"progress":{' };
-      const [proctor = 0, stock = 1] = await compare(bench, contenders, load);
-      bench.target(`Times the stock handler, ${era} protocol`, proctor / stock, { atLeast: 2 });
+      const [ratio = 0] = await compare(bench, contenders, load);
+      bench.target(`Times the stock handler, ${era} protocol`, ratio, { atLeast: 2 });
       if (era === "2026") await printStoreWork(bench, tenant.gateway, contenders, load);
     }
   },

@@ -5,7 +5,7 @@ import { downloadFor, readLink } from "@proctor/tms";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Core } from "../core.ts";
 import { userAgent } from "../http/entrance.ts";
-import { createLimit, MINUTE_MS } from "../http/rate-limits.ts";
+import { createLimit } from "../http/rate-limits.ts";
 import { auditDownload } from "./audit-export.ts";
 
 type Route = { Params: { "*": string } };
@@ -52,16 +52,14 @@ interface Link {
 /** The links that operations hand out. Whoever follows one is audited under the grant that asked. */
 export function fileRoutes(app: FastifyInstance, core: Core): void {
   const { authenticator, database, services, settings } = core;
-  const countDownload = createLimit(app, {
+  const countDownload = createLimit(services.counters, {
+    name: "downloads",
     what: "downloads a minute with this token",
-    max: settings.rateLimit,
-    windowMs: MINUTE_MS,
-    key: (request) => `downloads:${request.grantId}`,
+    aMinute: settings.rateLimit,
   });
 
   async function admit(link: Link, request: FastifyRequest, reply: FastifyReply) {
-    request.grantId = link.grant;
-    const flood = await countDownload(request, reply);
+    const flood = await countDownload(link.grant, reply);
     if (flood) throw flood;
     services.audit.assertHasRoom();
     const holder = await authenticator.linkHolder(link);

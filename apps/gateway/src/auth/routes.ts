@@ -1,7 +1,7 @@
 import { signInWithLink, signInWithPassword, signOut, Unauthenticated } from "@proctor/identity";
 import type { FastifyInstance } from "fastify";
 import type { Core } from "../core.ts";
-import { createLimit, MINUTE_MS } from "../http/rate-limits.ts";
+import { createLimit } from "../http/rate-limits.ts";
 import { browserOrigin, orgKeyOf, signedInPerson, type OrgRoute } from "./browser.ts";
 import { keepSignedIn, signInCookie } from "./cookies.ts";
 import { signOnRoutes } from "./sign-on.ts";
@@ -15,15 +15,14 @@ export function authRoutes(app: FastifyInstance, core: Core): void {
   const { database, services } = core;
 
   for (const { method, signIn, perMinute } of METHODS) {
-    const count = createLimit(app, {
+    const count = createLimit(services.counters, {
+      name: `sign-in:${method}`,
       what: `${method}s a minute from this address`,
-      max: perMinute,
-      windowMs: MINUTE_MS,
-      key: (request) => `sign-in:${method}:${request.ip}`,
+      aMinute: perMinute,
     });
     app.post<OrgRoute>(`/auth/:org/${method}`, async (request, reply) => {
       const org = orgKeyOf(request);
-      const flood = await count(request, reply);
+      const flood = await count(request.ip, reply);
       if (flood) throw flood;
       const origin = browserOrigin(request);
       const signedIn = await signIn(database, services, { org, input: request.body, origin });

@@ -7,7 +7,7 @@ import {
 } from "@proctor/identity";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Core } from "../core.ts";
-import { createLimit, MINUTE_MS } from "../http/rate-limits.ts";
+import { createLimit } from "../http/rate-limits.ts";
 import { browserOrigin, orgKeyOf, type OrgRoute } from "./browser.ts";
 import { keepSignedIn, privateCookie } from "./cookies.ts";
 
@@ -26,11 +26,10 @@ export function signOnRoutes(app: FastifyInstance, { database, services }: Core)
       sameSite: "lax",
       paths: [`/auth/${org}/sign-on`],
     });
-  const countStep = createLimit(app, {
+  const countStep = createLimit(services.counters, {
+    name: "sign-on",
     what: "sign-on requests a minute from this address",
-    max: STEPS_A_MINUTE,
-    windowMs: MINUTE_MS,
-    key: (request) => `sign-on:${request.ip}`,
+    aMinute: STEPS_A_MINUTE,
   });
 
   /** Only a page of this org, so that signing in can lead nowhere else. */
@@ -43,7 +42,7 @@ export function signOnRoutes(app: FastifyInstance, { database, services }: Core)
   function step(path: string, go: (org: string, ...exchange: Exchange) => Promise<string>) {
     app.get<OrgRoute>(path, { exposeHeadRoute: false }, async (request, reply) => {
       const org = orgKeyOf(request);
-      const flood = await countStep(request, reply);
+      const flood = await countStep(request.ip, reply);
       if (flood) throw flood;
       const destination = await go(org, request, reply).catch((error: unknown) => {
         if (!(error instanceof SignOnFailed)) throw error;

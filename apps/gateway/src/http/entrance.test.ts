@@ -113,3 +113,33 @@ test("behind TLS, a page served under the same name without it is another site",
   expect(await statusWith(url, { host, origin: `https://${host}` })).toBe(401);
   expect(await statusWith(url, { host, origin: `http://${host}` })).toBe(403);
 });
+
+test("a call costs one read however it comes, and none when the rate limit turns it away", async () => {
+  const tenant = await newTenant(strict);
+  const agent = await tenant.agent();
+  const { session } = await agent.call("get_project");
+  const message = (id) => ({
+    jsonrpc: "2.0",
+    id,
+    method: "tools/call",
+    params: { name: "list_runs" },
+  });
+  const batch = await fetch(`${tenant.url}${new URL(agent.connectorUrl).pathname}`, {
+    method: "POST",
+    headers: {
+      authorization: `Bearer ${agent.token}`,
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+    },
+    body: JSON.stringify([message(1), message(2)]),
+  });
+  await batch.text();
+  await agent.call("use_tool", { name: "list_runs" });
+  await agent.refusal("get_case", { key: 1 });
+
+  const flood = await Promise.all(Array.from({ length: 20 }, () => agent.post("list_runs")));
+
+  expect(flood.filter(({ ok }) => ok)).toHaveLength(5);
+  const { sessions } = await tenant.lead.call("list_sessions");
+  expect(sessions).toMatchObject([{ id: session.id, spent: { reads: 10 } }]);
+});

@@ -7,29 +7,25 @@ import {
   type Origin,
   type Principal,
 } from "@proctor/contract";
-import type { CallRequest } from "@proctor/guard";
+import { upcomingRead, type CallRequest } from "@proctor/guard";
 import { NoSuchProject, Unauthenticated, type Address } from "@proctor/identity";
-import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import type { FastifyReply, FastifyRequest } from "fastify";
 import { browserToken } from "../auth/cookies.ts";
 import type { Core } from "../core.ts";
-import { createLimit, MINUTE_MS, registerRateLimits } from "./rate-limits.ts";
+import { createLimit, MINUTE_MS, tooMany } from "./rate-limits.ts";
 import { Turns } from "./turns.ts";
 
 const FAILED_SIGN_INS_A_MINUTE = 60;
 /** Past this, a flood would only be flooding the audit log. */
 const AUDITED_FLOOD_REFUSALS_A_MINUTE = 10;
 
-declare module "fastify" {
-  interface FastifyRequest {
-    grantId: string;
-  }
-}
-
 export interface Arrival {
   address: Address;
   origin: Origin;
   /** What was asked for, to audit if the request goes no further. */
   call: CallRequest;
+  /** The calls of a batch share one caller, so none can pay for its read ahead. */
+  isInBatch?: boolean;
 }
 
 /** Authenticates a request and counts it against its grant's rate limit. */
@@ -54,30 +50,16 @@ function challenge(publicUrl: string, { org, project, isConnector }: Address, se
   return `Bearer ${parameters.join(", ")}`;
 }
 
-export async function createEntrance(app: FastifyInstance, core: Core): Promise<Entrance> {
+export function createEntrance(core: Core): Entrance {
   const { settings, services, authenticator, guard } = core;
-  await registerRateLimits(app, services.counters);
-  app.decorateRequest("grantId", "");
-
   const turns = new Turns();
-  const countRequest = createLimit(app, {
-    what: "requests a minute with this token",
-    max: settings.rateLimit,
-    windowMs: MINUTE_MS,
-    key: (request) => `grant:${request.grantId}`,
-  });
+  const tokenLimit = { what: "requests a minute with this token", aMinute: settings.rateLimit };
   // Only failures count and only failures are refused, so a neighbour's bad token locks nobody out.
-  const countFailure = createLimit(app, {
+  const countFailure = createLimit(services.counters, {
+    name: "failed",
     what: "failed sign-ins a minute from this address",
-    max: FAILED_SIGN_INS_A_MINUTE,
-    windowMs: MINUTE_MS,
-    key: (request) => `failed:${request.ip}`,
+    aMinute: FAILED_SIGN_INS_A_MINUTE,
   });
-
-  function countFor(grantId: string, request: FastifyRequest, reply: FastifyReply) {
-    request.grantId = grantId;
-    return countRequest(request, reply);
-  }
 
   async function auditFlood(caller: Caller, call: CallRequest, refusal: Refusal): Promise<Refusal> {
     const { current } = await services.counters.hit(`flood:${caller.grant.id}`, MINUTE_MS);
@@ -92,7 +74,7 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
     error: Unauthenticated,
   ) {
     const caller = error.principal && callerOf(error.principal, arrival.origin, request.id);
-    const flood = await countFailure(request, reply);
+    const flood = await countFailure(request.ip, reply);
     if (flood) return caller ? auditFlood(caller, arrival.call, flood) : flood;
     if (caller) await guard.turnedAway(caller, arrival.call, error);
     reply.header("www-authenticate", challenge(settings.publicUrl, arrival.address, true));
@@ -116,11 +98,9 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
       reply.header("www-authenticate", challenge(settings.publicUrl, address, false));
       throw new Unauthenticated("Send a token in the Authorization header, as Bearer <token>.");
     }
-    const known = authenticator.recognise(token);
-    const turn = known && turns.take(known.org);
+    const org = authenticator.orgOf(token);
+    const turn = org && turns.take(org);
     if (turn) reply.raw.on("close", await turn);
-    // A token seen before is counted while it is checked, which saves the call a round trip.
-    const counting = known && countFor(known.grant, request, reply);
     let principal: Principal;
     let noProject: NoSuchProject | undefined;
     try {
@@ -132,8 +112,13 @@ export async function createEntrance(app: FastifyInstance, core: Core): Promise<
       noProject = error;
     }
     const caller = callerOf(principal, origin, request.id);
-    const flood = await (counting ?? countFor(principal.grant.id, request, reply));
-    if (flood) throw await auditFlood(caller, call, flood);
+    const meter = arrival.isInBatch ? undefined : upcomingRead(services, caller, call);
+    const rider = meter && { meter, within: tokenLimit.aMinute };
+    const hit = await services.counters.hit(`grant:${caller.grant.id}`, MINUTE_MS, rider);
+    if (hit.current > tokenLimit.aMinute) {
+      throw await auditFlood(caller, call, tooMany(tokenLimit, hit.ttl, reply));
+    }
+    caller.paidRead = meter && hit.read && { meter, count: hit.read };
     if (!noProject) return caller;
     await guard.turnedAway(caller, call, noProject);
     throw noProject;

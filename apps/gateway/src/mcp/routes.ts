@@ -76,7 +76,7 @@ export async function mcpRoutes(
     messages: UncheckedMessage[],
   ) {
     const entries = messages.map((message) =>
-      entrance(request, reply, arrivalOf(request, message)),
+      entrance(request, reply, { ...arrivalOf(request, message), isInBatch: true }),
     );
     await Promise.allSettled(entries);
     return onlyRow(await Promise.all(entries));

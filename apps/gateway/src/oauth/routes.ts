@@ -1,8 +1,9 @@
+import type { Services } from "@proctor/contract";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { orgKeyOf } from "../auth/browser.ts";
 import type { Core } from "../core.ts";
 import { unreadable } from "../http/bodies.ts";
-import { createLimit, MINUTE_MS } from "../http/rate-limits.ts";
+import { createLimit } from "../http/rate-limits.ts";
 import { clientDescription, REDIRECT_RULE } from "./clients.ts";
 import type { ConsentRoute } from "./consent.ts";
 import { endpoints, serverMetadata } from "./metadata.ts";
@@ -18,19 +19,18 @@ const formOf = ({ body }: FastifyRequest) =>
   new URLSearchParams(typeof body === "string" ? body : "");
 
 /** Route options for an endpoint that anyone may call, and that trusts no console cookie. */
-function openEndpoint(app: FastifyInstance, what: string, max: number) {
-  const count = createLimit(app, {
+function openEndpoint(services: Services, what: string, max: number) {
+  const count = createLimit(services.counters, {
+    name: `oauth:${what}`,
     what: `${what} a minute from this address`,
-    max,
-    windowMs: MINUTE_MS,
-    key: (request) => `oauth:${what}:${request.ip}`,
+    aMinute: max,
   });
   return {
     config: { anyOrigin: true },
     bodyLimit: MAX_BODY_BYTES,
     exposeHeadRoute: false,
     async onRequest(request: FastifyRequest, reply: FastifyReply) {
-      const flood = await count(request, reply);
+      const flood = await count(request.ip, reply);
       if (flood) throw flood;
     },
   };
@@ -49,13 +49,13 @@ function answerUnreadable(error: unknown, { routeOptions }: FastifyRequest, repl
 function clientRoutes(app: FastifyInstance, { services }: Core, server: LoadServer) {
   app.addContentTypeParser(FORM, { parseAs: "string" }, (_request, body, done) => done(null, body));
   app.setErrorHandler(answerUnreadable);
-  const authorizing = openEndpoint(app, "authorization requests", 300);
+  const authorizing = openEndpoint(services, "authorization requests", 300);
   // A hosted client's users all come from a few addresses.
-  const exchanging = openEndpoint(app, "token requests", 3_000);
+  const exchanging = openEndpoint(services, "token requests", 3_000);
 
   app.post(
     endpoints.registration,
-    openEndpoint(app, "registrations", 120),
+    openEndpoint(services, "registrations", 120),
     async (request, reply) => {
       const { data: client, error } = clientDescription.safeParse(request.body);
       if (client && client.redirect_uris.length > 0) {

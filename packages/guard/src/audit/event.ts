@@ -59,14 +59,35 @@ function keysIn(answer: object): string[] {
   return keys.size > named.length ? [...named, `[${keys.size - named.length} more]`] : named;
 }
 
-const scrubbedLabels = new WeakMap<Grant, string>();
+const lastCallers = new WeakMap<Grant, { caller: Caller; fields: string }>();
 
-function labelOf(grant: Grant): string {
-  const known = scrubbedLabels.get(grant);
-  if (known !== undefined) return known;
-  const label = scrubLabel(grant.label, 200);
-  scrubbedLabels.set(grant, label);
-  return label;
+const isAlike = (one: Caller, other: Caller) =>
+  one.project?.id === other.project?.id &&
+  one.sessionId === other.sessionId &&
+  one.conversation === other.conversation &&
+  one.client === other.client &&
+  one.ip === other.ip &&
+  one.face === other.face;
+
+/** The start of an event's JSON. It is most of the event, and seldom changes between calls. */
+function fieldsOf(caller: Caller): string {
+  const last = lastCallers.get(caller.grant);
+  if (last && isAlike(last.caller, caller)) return last.fields;
+  const fields = JSON.stringify({
+    org_id: caller.org.id,
+    project_id: caller.project?.id,
+    project: caller.project?.key,
+    person: caller.person.email,
+    grant_id: caller.grant.id,
+    grant_label: scrubLabel(caller.grant.label, 200),
+    session_id: caller.sessionId,
+    conversation: caller.conversation,
+    client: caller.client,
+    ip: caller.ip,
+    face: caller.face,
+  }).slice(0, -1);
+  lastCallers.set(caller.grant, { caller, fields });
+  return fields;
 }
 
 /** What is known of a call so far. Whichever way the call ends, this becomes its audit event. */
@@ -144,20 +165,9 @@ export class Attempt {
       ...Array.from(secrets, (kind) => ({ kind, left })),
       ...this.withheld.map((kind) => ({ kind, left: false })),
     ];
-    return JSON.stringify({
-      org_id: caller.org.id,
+    const own = JSON.stringify({
       id: this.id,
       time: this.now.toISOString(),
-      project_id: caller.project?.id,
-      project: caller.project?.key,
-      person: caller.person.email,
-      grant_id: caller.grant.id,
-      grant_label: labelOf(caller.grant),
-      session_id: caller.sessionId,
-      conversation: caller.conversation,
-      client: caller.client,
-      ip: caller.ip,
-      face: caller.face,
       server: proxiedOf(operation)?.server ?? "proctor",
       tool: operation?.name ?? scrubLabel(this.name, 100),
       tier: operation?.tier,
@@ -170,6 +180,7 @@ export class Attempt {
       replayed: result.replayed,
       returned: result.returned,
       changed: result.changed,
-    }) as SerialisedEvent;
+    });
+    return `${fieldsOf(caller)},${own.slice(1)}` as SerialisedEvent;
   }
 }

@@ -1,18 +1,18 @@
 import { Refusal, type Db, type Transaction } from "@proctor/contract";
-import { closingInsert, statement, type Database } from "@proctor/db";
+import { closingInsert, postgresError, statement, type Database } from "@proctor/db";
 import type { SerialisedEvent } from "./event.ts";
 
 const FLUSH_AFTER_MS = 50;
 const RETRY_AFTER_MS = 500;
 const MAX_BUFFERED_CHARACTERS = 16_000_000;
 const MAX_BATCH = 2_000;
+const UNIQUE_VIOLATION = "23505";
 
-// A batch whose acknowledgement was lost is sent again, hence the conflict clause.
 const INSERT = `
-  insert into audit_events select * from json_populate_recordset(null::audit_events, $1)
-  on conflict do nothing`;
+  insert into audit_events select * from json_populate_recordset(null::audit_events, $1)`;
 const insert = statement<never, [events: string]>(INSERT);
 const insertOnCommit = closingInsert<[events: string]>(INSERT);
+const insertMissing = statement<never, [events: string]>(`${INSERT} on conflict do nothing`);
 
 export function storeOnCommit(db: Transaction, event: SerialisedEvent): void {
   insertOnCommit(db, `[${event}]`);
@@ -20,6 +20,16 @@ export function storeOnCommit(db: Transaction, event: SerialisedEvent): void {
 
 export async function storeEvents(db: Db, events: SerialisedEvent[]): Promise<void> {
   await insert(db, `[${events.join(",")}]`);
+}
+
+/** Events whose acknowledgement was lost are sent again. Only then is each one looked for. */
+async function storeOnce(db: Db, events: SerialisedEvent[]): Promise<void> {
+  try {
+    await storeEvents(db, events);
+  } catch (error) {
+    if (postgresError(error)?.code !== UNIQUE_VIOLATION) throw error;
+    await insertMissing(db, `[${events.join(",")}]`);
+  }
 }
 
 export const storeEvent = (db: Db, event: SerialisedEvent) => storeEvents(db, [event]);
@@ -88,7 +98,7 @@ export class AuditLog {
   async #storeWaiting(): Promise<void> {
     for (let left = this.#waiting.length; left > 0;) {
       const batch = this.#waiting.slice(0, Math.min(left, MAX_BATCH));
-      await storeEvents(this.database.system, batch);
+      await storeOnce(this.database.system, batch);
       this.#waiting.splice(0, batch.length);
       for (const event of batch) this.#characters -= event.length;
       left -= batch.length;

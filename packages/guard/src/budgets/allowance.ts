@@ -29,6 +29,7 @@ export class Allowance {
     private readonly project: Project,
     private readonly session: Session,
     private readonly now: Date,
+    private readonly paidRead: Caller["paidRead"],
   ) {}
 
   #limit(budget: Budget): number {
@@ -41,8 +42,11 @@ export class Allowance {
 
   async spendRead(): Promise<void> {
     this.assertNotStopped("reads");
-    const meter = readMeter(this.project, this.caller.person.id, this.session, this.now);
-    const { granted, session, day } = await this.stores.counters.countReads(meter, 1);
+    const paid = this.paidRead?.meter.session === this.session.id ? this.paidRead : undefined;
+    const meter =
+      paid?.meter ?? readMeter(this.project, this.caller.person.id, this.session, this.now);
+    const { granted, session, day } =
+      paid?.count ?? (await this.stores.counters.countReads(meter, 1));
     this.session.reads = Math.max(this.session.reads, session);
     if (!granted) throw await this.#stop("reads", session < meter.limit);
     const left = Math.min(meter.limit - session, meter.ceiling - day);

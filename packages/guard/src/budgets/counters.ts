@@ -24,13 +24,25 @@ export interface ReadCount {
   day: number;
 }
 
+/** A read that counts only if its hit is one of the window's first `within`. */
+export interface RidingRead {
+  meter: ReadMeter;
+  within: number;
+}
+
+export interface Hit {
+  current: number;
+  ttl: number;
+  read?: ReadCount;
+}
+
 /** Counts that are too frequent for Postgres. Losing them refills reads, and nothing else. */
 export interface Counters {
   /** Adds `amount` if there is room for it. An amount of 0 only looks. */
   countReads(meter: ReadMeter, amount: 0 | 1): Promise<ReadCount>;
   clearCeiling(owner: string): Promise<void>;
-  /** Counts one hit in a fixed window. */
-  hit(key: string, windowMs: number): Promise<{ current: number; ttl: number }>;
+  /** Counts one hit in a fixed window and, in the same trip, the read that rides with it. */
+  hit(key: string, windowMs: number, rider?: RidingRead): Promise<Hit>;
   isReady(): Promise<boolean>;
   close(): void;
 }
@@ -62,15 +74,17 @@ export class LocalCounters implements Counters {
     this.#days.delete(owner);
   }
 
-  async hit(key: string, windowMs: number) {
+  async hit(key: string, windowMs: number, rider?: RidingRead): Promise<Hit> {
     const now = this.clock().getTime();
     let window = this.#windows.get(key);
     if (!window || window.endsAt <= now) {
       window = { current: 0, endsAt: now + windowMs };
       this.#windows.set(key, window);
     }
-    window.current += 1;
-    return { current: window.current, ttl: window.endsAt - now };
+    const current = ++window.current;
+    const read =
+      rider && current <= rider.within ? await this.countReads(rider.meter, 1) : undefined;
+    return { current, ttl: window.endsAt - now, read };
   }
 
   async isReady(): Promise<boolean> {

@@ -1,53 +1,81 @@
 import type { Clock } from "@proctor/contract";
-import type { Redis, Result } from "ioredis";
+import type { ClientContext, Redis, Result } from "ioredis";
 import {
   CEILING_HOURS,
   LocalCounters,
   type Counters,
+  type Hit,
   type ReadCount,
   type ReadMeter,
+  type RidingRead,
 } from "./counters.ts";
 import { tallies } from "./tallies.ts";
 
+type Script<Context extends ClientContext> = (
+  ...keysAndValues: (string | number)[]
+) => Result<number[], Context>;
+
 declare module "ioredis" {
   interface RedisCommander<Context> {
-    countReads(...keysAndValues: (string | number)[]): Result<[number, number, number], Context>;
-    hit(key: string, windowMs: number, count: number): Result<[number, number], Context>;
+    countReads: Script<Context>;
+    hit: Script<Context>;
   }
 }
 
 const KEEP_SECONDS = CEILING_HOURS * 3_600;
 
-const COUNT_READS = `
-  local amount, floor, limit, ceiling, hour =
-    tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
-  local session = math.max(tonumber(redis.call('GET', KEYS[1]) or 0), floor)
-  local hours, day = redis.call('HGETALL', KEYS[2]), 0
-  for i = 1, #hours, 2 do
-    if tonumber(hours[i]) > hour - ${CEILING_HOURS} then day = day + tonumber(hours[i + 1])
-    else redis.call('HDEL', KEYS[2], hours[i]) end
-  end
-  local granted = math.max(0, math.min(amount, limit - session, ceiling - day))
-  if granted > 0 then
-    redis.call('SET', KEYS[1], session + granted, 'EX', ${KEEP_SECONDS})
-    if redis.call('HINCRBY', KEYS[2], hour, granted) == granted then
-      redis.call('EXPIRE', KEYS[2], ${KEEP_SECONDS})
+/** Takes the last two keys and the last four values, as `meterArguments` gives them. */
+const READS_FUNCTION = `
+  local function count_reads(amount)
+    local session_key, day_key = KEYS[#KEYS - 1], KEYS[#KEYS]
+    local floor, limit, ceiling, hour = unpack(ARGV, #ARGV - 3)
+    local session = math.max(redis.call('GET', session_key) or 0, floor)
+    local hours, day = redis.call('HGETALL', day_key), 0
+    for i = 1, #hours, 2 do
+      if tonumber(hours[i]) > hour - ${CEILING_HOURS} then day = day + hours[i + 1]
+      else redis.call('HDEL', day_key, hours[i]) end
     end
-  end
-  return {granted, session, day}`;
+    local granted = math.max(0, math.min(amount, limit - session, ceiling - day))
+    if granted > 0 then
+      redis.call('SET', session_key, session + granted, 'EX', ${KEEP_SECONDS})
+      if redis.call('HINCRBY', day_key, hour, granted) == granted then
+        redis.call('EXPIRE', day_key, ${KEEP_SECONDS})
+      end
+    end
+    return granted, session, day
+  end`;
 
-const HIT = `
-  local before = redis.call('INCRBY', KEYS[1], ARGV[2]) - ARGV[2]
-  if before == 0 then redis.call('PEXPIRE', KEYS[1], ARGV[1]) end
-  return {before, redis.call('PTTL', KEYS[1])}`;
+const COUNT_READS = `${READS_FUNCTION}
+  return {count_reads(ARGV[1])}`;
+
+const HIT = `${READS_FUNCTION}
+  local window, count, within = unpack(ARGV)
+  local before = redis.call('INCRBY', KEYS[1], count) - count
+  if before == 0 then redis.call('PEXPIRE', KEYS[1], window) end
+  local ttl = redis.call('PTTL', KEYS[1])
+  if #KEYS == 1 then return {before, ttl} end
+  return {before, ttl, count_reads(math.min(count, within - before))}`;
+
+function meterArguments({ session, owner, floor, limit, ceiling, hour }: ReadMeter) {
+  return { keys: [`reads:${session}`, `day:${owner}`], values: [floor, limit, ceiling, hour] };
+}
+
+const tallyKey = ({ session, limit, hour }: ReadMeter) => `${session} ${limit} ${hour}`;
+
+/** One caller's part of a count that several shared. */
+function shareOf([granted = 0, session = 0, day = 0]: number[], place: number): ReadCount {
+  const counted = Math.min(place, granted);
+  return { granted: place <= granted, session: session + counted, day: day + counted };
+}
 
 /** While Redis is down, each process counts for itself: limits loosen, but never lapse. */
 class RedisCounters implements Counters {
   readonly #fallback: LocalCounters;
   readonly #tallies = tallies((send) => {
     this.redis.stream.cork();
-    send();
+    const sent = send();
     this.redis.stream.uncork();
+    return sent;
   });
 
   constructor(
@@ -56,35 +84,18 @@ class RedisCounters implements Counters {
   ) {
     this.#fallback = new LocalCounters(clock);
     redis.defineCommand("countReads", { numberOfKeys: 2, lua: COUNT_READS });
-    redis.defineCommand("hit", { numberOfKeys: 1, lua: HIT });
+    redis.defineCommand("hit", { lua: HIT });
   }
 
   async countReads(meter: ReadMeter, amount: 0 | 1): Promise<ReadCount> {
-    const { session, owner, floor, limit, ceiling, hour } = meter;
-    try {
-      const { place, answer } = await this.#tallies.ask({
-        key: `${session} ${amount} ${limit} ${hour}`,
-        command: (count) =>
-          this.redis.countReads(
-            `reads:${session}`,
-            `day:${owner}`,
-            count * amount,
-            floor,
-            limit,
-            ceiling,
-            hour,
-          ),
-      });
-      const [granted = 0, sessionBefore = 0, dayBefore = 0] = await answer;
-      const counted = Math.min(place, granted);
-      return {
-        granted: place <= granted,
-        session: sessionBefore + counted,
-        day: dayBefore + counted,
-      };
-    } catch {
-      return this.#fallback.countReads(meter, amount);
-    }
+    const { tally, place } = await this.#tallies.ask({
+      key: `${tallyKey(meter)} ${amount}`,
+      command: (count) => {
+        const { keys, values } = meterArguments(meter);
+        return this.redis.countReads(...keys, count * amount, ...values);
+      },
+    });
+    return tally.answer ? shareOf(tally.answer, place) : this.#fallback.countReads(meter, amount);
   }
 
   async clearCeiling(owner: string): Promise<void> {
@@ -92,17 +103,20 @@ class RedisCounters implements Counters {
     await this.redis.del(`day:${owner}`);
   }
 
-  async hit(key: string, windowMs: number) {
-    try {
-      const { place, answer } = await this.#tallies.ask({
-        key,
-        command: (count) => this.redis.hit(`rate:${key}`, windowMs, count),
-      });
-      const [before = 0, ttl = windowMs] = await answer;
-      return { current: before + place, ttl };
-    } catch {
-      return this.#fallback.hit(key, windowMs);
-    }
+  async hit(key: string, windowMs: number, rider?: RidingRead): Promise<Hit> {
+    const { tally, place } = await this.#tallies.ask({
+      key: rider ? `${key} ${tallyKey(rider.meter)}` : key,
+      command: (count) => {
+        if (!rider) return this.redis.hit(1, `rate:${key}`, windowMs, count);
+        const { keys, values } = meterArguments(rider.meter);
+        return this.redis.hit(3, `rate:${key}`, ...keys, windowMs, count, rider.within, ...values);
+      },
+    });
+    if (!tally.answer) return this.#fallback.hit(key, windowMs, rider);
+    const [before = 0, ttl = windowMs] = tally.answer;
+    const current = before + place;
+    const isRead = rider && current <= rider.within;
+    return { current, ttl, read: isRead ? shareOf(tally.answer.slice(2), place) : undefined };
   }
 
   isReady(): Promise<boolean> {

@@ -5,29 +5,24 @@ interface Count {
   command(count: number): Promise<number[]>;
 }
 
-/** A command's answer, and the caller's place among those who shared it, from 1. */
-export interface Tallied {
-  answer: Promise<number[]>;
-  place: number;
+interface Tally {
+  command: Count["command"];
+  count: number;
+  /** Nothing, if Redis gave none. */
+  answer: number[] | undefined;
 }
 
-/** Counts of the same thing that travel together become one command. */
-export function tallies(inOnePacket: (send: () => void) => void): Shuttle<Count, Tallied> {
-  return new Shuttle(async (counts) => {
-    const totals = new Map<string, { total: number; answer?: Promise<number[]> }>();
-    const placed = counts.map(({ key, command }) => {
-      const tally = totals.get(key) ?? { total: 0, answer: undefined };
-      totals.set(key, tally);
-      return { tally, command, place: ++tally.total };
+/** Counts of the same thing that travel together become one command. Places count from 1. */
+export function tallies(inOnePacket: <T>(send: () => T) => T) {
+  return new Shuttle<Count, { tally: Tally; place: number }>(async (counts) => {
+    const byKey = new Map<string, Tally>();
+    const places = counts.map(({ key, command }) => {
+      const tally = byKey.get(key) ?? { command, count: 0, answer: undefined };
+      byKey.set(key, tally);
+      return { tally, place: ++tally.count };
     });
-    let tallied: Tallied[] = [];
-    inOnePacket(() => {
-      tallied = placed.map(({ tally, command, place }) => ({
-        answer: (tally.answer ??= command(tally.total)),
-        place,
-      }));
-    });
-    await Promise.allSettled(Array.from(totals.values(), ({ answer }) => answer));
-    return tallied;
+    const send = async (tally: Tally) => (tally.answer = await tally.command(tally.count));
+    await Promise.allSettled(inOnePacket(() => Array.from(byKey.values(), send)));
+    return places;
   });
 }

@@ -94,7 +94,7 @@ export class Call {
     return this.context(db) as ProjectContext<Handle>;
   }
 
-  async run(context: OrgContext): Promise<object> {
-    return (await this.operation.run(context, this.input)) as object;
+  run(context: OrgContext): Promise<object> {
+    return Promise.resolve(this.operation.run(context, this.input) as object);
   }
 }

@@ -67,7 +67,7 @@ export class Guard {
     this.services.audit.assertHasRoom();
     let allowance: Allowance | undefined;
     try {
-      allowance = await this.#openSession(attempt);
+      allowance = await this.#openSession(attempt, caller.paidRead);
       unwrap(attempt);
       const operation =
         this.services.registry.find(attempt.name, caller.project) ?? (await this.#load(attempt));
@@ -96,14 +96,17 @@ export class Guard {
     else audit.buffer(event);
   }
 
-  async #openSession(attempt: Attempt): Promise<Allowance | undefined> {
+  async #openSession(
+    attempt: Attempt,
+    paidRead: Caller["paidRead"],
+  ): Promise<Allowance | undefined> {
     const { caller, now } = attempt;
     if (caller.grant.kind !== "agent" || !caller.project) return undefined;
     const { sessions, counters } = this.services;
     const session = await sessions.open(caller, caller.project, now);
     caller.sessionId = session.id;
     const stores = { database: this.database, counters, sessions };
-    return new Allowance(stores, caller, caller.project, session, now);
+    return new Allowance(stores, caller, caller.project, session, now, paidRead);
   }
 
   #admit(
@@ -158,20 +161,30 @@ export class Guard {
     return (isOutside ? writeOutside : writeInside)(this.database, call);
   }
 
-  async #answer(call: Call): Promise<object> {
-    const { operation, attempt } = call;
+  #answer(call: Call): Promise<object> {
+    const { operation } = call;
     const isOutside = operation.level === "project" && operation.outside;
-    if (isWrite(operation)) {
-      const { answer, replayed } = await this.#write(call, isOutside);
-      if (!replayed) return answer;
+    return isWrite(operation)
+      ? this.#answerWrite(call, isOutside)
+      : this.#answerRead(call, isOutside);
+  }
+
+  async #answerWrite(call: Call, isOutside: boolean): Promise<object> {
+    const { answer, replayed } = await this.#write(call, isOutside);
+    if (!replayed) return answer;
+    await this.#spendRead(call.attempt, call.allowance);
+    await this.services.audit.store(call.attempt.succeeded(answer, { replayed }));
+    return { ...answer, replayed };
+  }
+
+  async #answerRead(call: Call, isOutside: boolean): Promise<object> {
+    const { operation, attempt } = call;
+    try {
       await this.#spendRead(attempt, call.allowance);
-      await this.services.audit.store(attempt.succeeded(answer, { replayed }));
-      return { ...answer, replayed };
-    }
-    await this.#spendRead(attempt, call.allowance).catch((error: unknown) => {
+    } catch (error) {
       const isStop = error instanceof Refusal && error.code === "budget_exhausted";
       if (!(isStop && operation.level === "project" && operation.answersWhenStopped)) throw error;
-    });
+    }
     const reason = approvalReason(call);
     if (reason !== undefined) await passApprovalAlone(this.database, call, reason);
     const context = isOutside
@@ -182,10 +195,10 @@ export class Guard {
     return answer;
   }
 
-  async #spendRead(attempt: Attempt, allowance: Allowance | undefined): Promise<void> {
-    if (attempt.isCharged) return;
+  #spendRead(attempt: Attempt, allowance: Allowance | undefined): Promise<void> | undefined {
+    if (attempt.isCharged) return undefined;
     attempt.isCharged = true;
-    await allowance?.spendRead();
+    return allowance?.spendRead();
   }
 
   async #refuse(
@@ -199,7 +212,7 @@ export class Guard {
       this.logFailure(error, { reqId, tool: attempt.operation?.name, event: attempt.id });
     } else {
       // A refusal costs a read, so that an agent stuck in a loop runs out.
-      await this.#spendRead(attempt, allowance).catch((stop: unknown) => {
+      await this.#spendRead(attempt, allowance)?.catch((stop: unknown) => {
         if (stop instanceof Refusal && refusal.code !== "budget_exhausted") refusal = stop;
       });
     }

@@ -125,11 +125,14 @@ export async function writeOutside(database: Database, call: Call): Promise<Writ
   });
   if (admitted.replayed) return admitted;
   call.attempt.followIntent();
-  const answer = await call.run(outsideContext(database, call)).catch(async (error: unknown) => {
+  let answer: object;
+  try {
+    answer = await call.run(outsideContext(database, call));
+  } catch (error) {
     // If this fails too, a re-send is held back, which is the safe side.
     if (!leavesDoubt(call, error)) await replay.forgetUnanswered(database).catch(() => {});
     throw error;
-  });
+  }
   await database.transaction(tenantOf(call.caller), async (db) => {
     recordOnCommit(db, call, replay, answer);
   });

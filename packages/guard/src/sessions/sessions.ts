@@ -18,6 +18,12 @@ export interface Session {
   reads: number;
 }
 
+interface Heartbeat {
+  until: number;
+  opening: Promise<Session>;
+  session: Session | undefined;
+}
+
 export const budgetFigures = z.object({ reads: z.int(), writes: z.int(), results: z.int() });
 export const sessionSummary = z.object({
   id: z.string(),
@@ -67,7 +73,7 @@ export function readMeter(
 
 /** The server owns sessions: a grant has at most one open, and nothing a client sends opens another. */
 export class Sessions {
-  readonly #known = new WeakMap<Grant, { until: number; session: Promise<Session> }>();
+  readonly #known = new WeakMap<Grant, Heartbeat>();
 
   constructor(
     private readonly database: Database,
@@ -76,12 +82,22 @@ export class Sessions {
   ) {}
 
   open(caller: Caller, project: Project, now: Date): Promise<Session> {
-    const known = this.#known.get(caller.grant);
-    if (known && now.getTime() < known.until) return known.session;
-    const session = this.#heartbeat(caller, project, now, known?.session);
-    this.#known.set(caller.grant, { until: now.getTime() + HEARTBEAT_MS, session });
-    session.catch(() => this.forget(caller.grant));
-    return session;
+    const last = this.#known.get(caller.grant);
+    if (last && now.getTime() < last.until) return last.opening;
+    const opening = this.#heartbeat(caller, project, now, last?.opening);
+    const next: Heartbeat = { until: now.getTime() + HEARTBEAT_MS, opening, session: undefined };
+    this.#known.set(caller.grant, next);
+    opening.then(
+      (session) => (next.session = session),
+      () => this.forget(caller.grant),
+    );
+    return opening;
+  }
+
+  /** The grant's session, if opening it would take no trip. */
+  known(grant: Grant, now: Date): Session | undefined {
+    const last = this.#known.get(grant);
+    return last && now.getTime() < last.until ? last.session : undefined;
   }
 
   forget(grant: Grant): void {

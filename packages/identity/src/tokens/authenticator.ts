@@ -34,8 +34,11 @@ export class NoSuchProject extends Refusal {
   }
 }
 
+/** Part of the signature. Hashing a whole token for each look-up costs more than comparing it. */
+const endOf = (token: string) => token.slice(-12);
+
 export class Authenticator {
-  readonly #verified = new LRUCache<string, Claims>({ max: 20_000 });
+  readonly #verified = new LRUCache<string, { token: string; claims: Claims }>({ max: 20_000 });
   readonly #versions: ReturnType<typeof orgVersions>;
   readonly #directory: Directory;
 
@@ -48,10 +51,9 @@ export class Authenticator {
     this.#directory = new Directory(database);
   }
 
-  /** What an unexpired token claims, if it was verified before. It may have been revoked since. */
-  recognise(token: string): Claims | undefined {
-    const claims = this.#known(token);
-    return claims && this.clock().getTime() < claims.exp * 1_000 ? claims : undefined;
+  /** The org that a token names, if it was verified before. It may no longer be good. */
+  orgOf(token: string): string | undefined {
+    return this.#known(token)?.org;
   }
 
   async authenticate(token: string, address: Address): Promise<Principal> {
@@ -113,14 +115,15 @@ export class Authenticator {
   }
 
   #known(token: string): Claims | undefined {
-    const claims = this.#verified.get(token);
-    return claims && this.tokens.publicKey(claims.keyId) ? claims : undefined;
+    const known = this.#verified.get(endOf(token));
+    const isKnown = known?.token === token && this.tokens.publicKey(known.claims.keyId);
+    return isKnown ? known.claims : undefined;
   }
 
   async #verify(token: string): Promise<Claims> {
     const claims = await this.tokens.read(token);
     if (!claims) throw new Unauthenticated("This is not a token from this Proctor server.");
-    this.#verified.set(token, claims);
+    this.#verified.set(endOf(token), { token, claims });
     return claims;
   }
 }

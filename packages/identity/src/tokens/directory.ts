@@ -61,7 +61,7 @@ export class Directory {
   }
 
   holder(orgId: string, version: number, grantId: string): Promise<Holder | undefined> {
-    return this.#holders(`${orgId}:${grantId}`, version, async () => {
+    return this.#holders(grantId, version, async () => {
       const rows = await this.database
         .reader({ orgId })
         .select({

@@ -14,7 +14,6 @@ const ENDINGS = new Map([
 /** A model cannot repeat an image's bytes, so each is kept under a handle that it can repeat. */
 export async function withImageHandles(context: OutsideContext, answer: Answer, tool: string) {
   const images = answer.content.filter((block) => block.type === "image");
-  if (images.length === 0) return answer;
   const { author, now, services, transaction } = context;
   const lines: string[] = [];
   for (const [index, { data, mimeType }] of images.slice(0, MAX_HANDLES).entries()) {

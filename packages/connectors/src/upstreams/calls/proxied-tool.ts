@@ -110,6 +110,7 @@ async function call(context: OutsideContext, tool: ApprovedTool, input: Fields):
         note(`${upstream.name} restarted, so what earlier calls set up there is gone.`),
       );
     }
+    if (!answer.content.some(({ type }) => type === "image")) return answer;
     return await withImageHandles(context, answer, exposedName(upstream, definition.name));
   } catch (error) {
     throw failureOf(error, tool, wasSent);
@@ -150,7 +151,7 @@ export function proxiedTool(tool: ApprovedTool, testHosts: string[]): ProjectOpe
       // First, because progress can bring text in before the result does.
       await context.services.untrusted.mark(context, outflow.sources(input));
       if (isWrite(terms)) context.changed({ kind: "upstream_write", key: name });
-      return call(context, tool, input);
+      return await call(context, tool, input);
     },
   });
 }

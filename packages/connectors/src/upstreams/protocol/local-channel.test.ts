@@ -28,3 +28,17 @@ test("a command may finish after its input ends, and is signalled only if it sta
   const words = await Promise.all([tidy, "setInterval(() => {}, 1000)"].map(lastWords));
   expect(words).toEqual(["tidied", "signalled"]);
 });
+
+test("an answer may hold the line separators of Unicode", async () => {
+  const args = [
+    "-e",
+    `process.stdin.on("data", () => console.log('{"id":"1","result":"a\\u2028b"}'))`,
+  ];
+  const channel = new LocalChannel({ command: process.execPath, args, env: {} });
+  const reply = await channel.ask(
+    { jsonrpc: "2.0", id: "1", method: "ping" },
+    { timeoutMs: 10_000 },
+  );
+  await channel.stop();
+  expect(reply.result).toBe("a\u2028b");
+});

@@ -3,10 +3,10 @@ import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as pause } from "node:timers/promises";
 import { UnderWay } from "@proctor/contract";
+import { LineSplitter } from "@proctor/contract/lines";
 import { UpstreamFault, type FaultKind } from "./faults.ts";
 import {
   announcesNewTools,
@@ -47,6 +47,7 @@ export class LocalChannel implements Channel {
   readonly #child: ChildProcessByStdio<Writable, Readable, null>;
   readonly #waiting = new UnderWay<unknown, Waiting>();
   #isRunning = true;
+  #unsent = "";
 
   constructor(
     { command, args, env, cwd }: Command,
@@ -109,6 +110,7 @@ export class LocalChannel implements Channel {
 
   async stop(): Promise<void> {
     this.#failAll("broken", "Its command was stopped.", true);
+    this.#send();
     this.#child.stdin.end();
     await Promise.race([this.exited, pause(END_OF_INPUT_GRACE_MS, undefined, { ref: false })]);
     // Also after a clean exit, for what it started and left behind.
@@ -129,28 +131,31 @@ export class LocalChannel implements Channel {
   }
 
   #write(message: Message): void {
-    const { stdin } = this.#child;
-    if (stdin.writableLength > MAX_UNREAD_BYTES) return void this.stop();
+    if (this.#child.stdin.writableLength > MAX_UNREAD_BYTES) return void this.stop();
     // Messages from one turn of the event loop wake the command once.
-    if (stdin.writableCorked === 0) {
-      stdin.cork();
-      process.nextTick(() => stdin.uncork());
-    }
-    stdin.write(`${JSON.stringify(message)}\n`);
+    if (this.#unsent === "") process.nextTick(() => this.#send());
+    this.#unsent += `${JSON.stringify(message)}\n`;
+  }
+
+  #send(): void {
+    if (this.#unsent !== "") this.#child.stdin.write(this.#unsent);
+    this.#unsent = "";
   }
 
   #read(output: Readable): void {
+    const lines = new LineSplitter();
     let bytesInLine = 0;
-    output.on("data", (chunk: Buffer) => {
-      if ((bytesInLine += chunk.length) <= MAX_ANSWER_BYTES) return;
-      this.#failAll("too_large", `It sent an answer of over ${MAX_ANSWER_BYTES} bytes.`, true);
-      output.destroy();
-      void this.stop();
-    });
-    createInterface({ input: output }).on("line", (line) => {
-      bytesInLine = 0;
-      const message = parseMessage(line);
-      if (message) this.#hear(message);
+    output.setEncoding("utf8").on("data", (text: string) => {
+      if ((bytesInLine += Buffer.byteLength(text)) > MAX_ANSWER_BYTES) {
+        this.#failAll("too_large", `It sent an answer of over ${MAX_ANSWER_BYTES} bytes.`, true);
+        output.destroy();
+        return void this.stop();
+      }
+      for (const line of lines.add(text)) {
+        bytesInLine = 0;
+        const message = parseMessage(line);
+        if (message) this.#hear(message);
+      }
     });
   }
 
