@@ -47,9 +47,13 @@ export async function drive(
     const params = { name: tool, arguments: input, ...(isModern && { _meta: MODERN_META }) };
     return JSON.stringify({ jsonrpc: "2.0", id: ++id, method: "tools/call", params });
   };
-  const requests: autocannon.Request[] = Array.isArray(inputs)
-    ? inputs.map((input) => ({ body: bodyOf(input) }))
-    : [{ setupRequest: (request) => ({ ...request, body: bodyOf(inputs()) }) }];
+  // Each connection has ids of its own, since one session allows no two alike at once.
+  const setupClient = (client: autocannon.Client) =>
+    client.setRequests(
+      Array.isArray(inputs)
+        ? inputs.map((input) => ({ body: bodyOf(input) }))
+        : [{ setupRequest: (request) => ({ ...request, body: bodyOf(inputs()) }) }],
+    );
   let badAnswer: string | undefined;
   const verifyBody = (body: unknown) =>
     String(body).includes(expected) || !(badAnswer = String(body));
@@ -62,7 +66,7 @@ export async function drive(
       url,
       method: "POST" as const,
       headers,
-      requests,
+      setupClient,
       connections,
       duration: seconds,
       verifyBody,

@@ -109,11 +109,10 @@ export const proxiedCall: Scenario = {
     const proctors = await startProctor(bench, echo.url);
     const mcpProxy = await startMcpProxy(bench);
     for (const era of eras) {
-      // A function, so that every request has an id of its own, as one session demands.
       const load = {
         era,
         tool: "up_echo",
-        inputs: () => ({ message: "hello" }),
+        inputs: Array.from({ length: 20 }, (_, index) => ({ message: `hello ${index}` })),
         expected: "Echo: hello",
       };
       const contenders = [...proctors, mcpProxy[era]];
