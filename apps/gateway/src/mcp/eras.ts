@@ -8,7 +8,7 @@ const PROTOCOL_KEY = "io.modelcontextprotocol/";
 export type Era = "legacy" | "modern";
 
 /** All that decides the era of a well-formed tool call. It is the same on each call of a client. */
-type Envelope = [version: string | undefined, method: string | undefined, meta: object];
+type Envelope = [version: string | undefined, method: string | undefined, meta: object | undefined];
 
 const verdicts = new LRUCache<string, Era | "neither">({
   maxSize: 1_000_000,
@@ -16,18 +16,25 @@ const verdicts = new LRUCache<string, Era | "neither">({
   sizeCalculation: (_verdict, envelope) => envelope.length + 100,
 });
 
+const legacyIfKnown = (version: string | undefined) =>
+  version === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(version) ? "legacy" : "neither";
+
 function askSdk([protocolVersionHeader, mcpMethodHeader, _meta]: Envelope): Era | "neither" {
   const body = { jsonrpc: "2.0", id: 0, method: "tools/call", params: { _meta } };
   const headers = { protocolVersionHeader, mcpMethodHeader };
   const route = classifyInboundRequest({ httpMethod: "POST", ...headers, body });
-  if (route.kind === "modern") {
-    const agree = protocolVersionHeader === MODERN_VERSION && mcpMethodHeader === body.method;
-    return agree ? "modern" : "neither";
+  if (route.kind === "legacy" && route.reason === "no-claim") {
+    return legacyIfKnown(protocolVersionHeader);
   }
-  const isKnown =
-    protocolVersionHeader === undefined ||
-    SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersionHeader);
-  return route.kind === "legacy" && route.reason === "no-claim" && isKnown ? "legacy" : "neither";
+  const agree = protocolVersionHeader === MODERN_VERSION && mcpMethodHeader === body.method;
+  return route.kind === "modern" && agree ? "modern" : "neither";
+}
+
+function verdictOn(envelope: Envelope): Era | "neither" {
+  const key = JSON.stringify(envelope);
+  let verdict = verdicts.get(key);
+  if (!verdict) verdicts.set(key, (verdict = askSdk(envelope)));
+  return verdict;
 }
 
 /** The era in which the SDK would serve a well-formed call of this tool, if it would at all. */
@@ -36,13 +43,11 @@ export function eraOf(
   tool: string,
   meta: Record<string, unknown>,
 ): Era | undefined {
-  const claims: Record<string, unknown> = {};
-  for (const key in meta) if (key.startsWith(PROTOCOL_KEY)) claims[key] = meta[key];
+  let claims: Record<string, unknown> | undefined;
+  for (const key in meta) if (key.startsWith(PROTOCOL_KEY)) (claims ??= {})[key] = meta[key];
   const version = headers["mcp-protocol-version"]?.toString();
   const envelope: Envelope = [version, headers["mcp-method"]?.toString(), claims];
-  const key = JSON.stringify(envelope);
-  let verdict = verdicts.get(key);
-  if (!verdict) verdicts.set(key, (verdict = askSdk(envelope)));
+  const verdict = claims ? verdictOn(envelope) : legacyIfKnown(version);
 
   if (verdict === "modern") return headers["mcp-name"] === tool ? verdict : undefined;
   const { accept = "" } = headers;

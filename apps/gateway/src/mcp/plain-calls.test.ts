@@ -31,6 +31,7 @@ const requests = {
   "2025 arguments of the wrong type": legacy(call({ name: "get_case", arguments: "TC-1" })),
   "2025 call with no name": legacy(call({})),
   "2025 unknown version": legacy(call(list), { "mcp-protocol-version": "2020-01-01" }),
+  "2026 header on a 2025 call": legacy(call(list), { "mcp-protocol-version": "2026-07-28" }),
   "2025 narrow accept": legacy(call(list), { accept: "application/json" }),
   "2025 notification": legacy({ ...call(list), id: undefined }),
   "2025 arguments that are null": legacy(call({ name: "list_runs", arguments: null })),

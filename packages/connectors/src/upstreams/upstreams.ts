@@ -31,6 +31,13 @@ const greeting = (upstream: Upstream, { headers }: Credential): Asking => ({
   headers,
 });
 
+function assertPinned({ upstream, definition, fingerprint }: ApprovedTool, { tools }: Listing) {
+  const offered = tools.get(definition.name)?.fingerprint;
+  if (offered === fingerprint) return;
+  const name = exposedName(upstream, definition.name);
+  throw offered ? changedTool(name) : notFound("tool", name, "Its server no longer offers it.");
+}
+
 /** The gateway's dealings with upstream servers: connecting, checking pins, and noting health. */
 export class Upstreams {
   readonly #host: LocalHost;
@@ -113,7 +120,7 @@ export class Upstreams {
         try {
           connection = await this.#connections.get(upstream, caller, asking);
           if (options.listsAnew) connection.forgetListing();
-          await this.#assertPinned(tool, connection, asking);
+          assertPinned(tool, await this.#listing(tool, connection, asking));
           const value = await work({ peer: connection.line.peer, credential });
           this.#noteHealth(upstream, null);
           return value;
@@ -168,18 +175,13 @@ export class Upstreams {
     };
   }
 
-  async #assertPinned(tool: ApprovedTool, connection: Connection, asking: Asking): Promise<void> {
-    const { upstream, definition, recorded } = tool;
-    const { tools } = await connection.listing(asking, async (listing) => {
+  #listing({ upstream, recorded }: ApprovedTool, connection: Connection, asking: Asking) {
+    return connection.listing(asking, async (listing) => {
       const hasNews = [...listing.tools].some(
         ([name, { fingerprint }]) => recorded.get(name) !== fingerprint,
       );
       if (hasNews) await this.#record(upstream, listing, false);
     });
-    const offered = tools.get(definition.name)?.fingerprint;
-    if (offered === tool.fingerprint) return;
-    const name = exposedName(upstream, definition.name);
-    throw offered ? changedTool(name) : notFound("tool", name, "Its server no longer offers it.");
   }
 
   #record(upstream: Upstream, listing: Listing, isComplete: boolean): Promise<void> {

@@ -59,6 +59,14 @@ function keysIn(answer: object): string[] {
   return keys.size > named.length ? [...named, `[${keys.size - named.length} more]`] : named;
 }
 
+let lastTime = { ms: NaN, text: "" };
+
+/** Formatting is slow, and a busy process has many events to the millisecond. */
+function timeText(time: Date): string {
+  if (time.getTime() !== lastTime.ms) lastTime = { ms: time.getTime(), text: time.toISOString() };
+  return lastTime.text;
+}
+
 const lastCallers = new WeakMap<Grant, { caller: Caller; fields: string }>();
 
 const isAlike = (one: Caller, other: Caller) =>
@@ -167,7 +175,7 @@ export class Attempt {
     ];
     const own = JSON.stringify({
       id: this.id,
-      time: this.now.toISOString(),
+      time: timeText(this.now),
       server: proxiedOf(operation)?.server ?? "proctor",
       tool: operation?.name ?? scrubLabel(this.name, 100),
       tier: operation?.tier,

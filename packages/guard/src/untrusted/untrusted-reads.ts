@@ -8,6 +8,9 @@ import {
 import { statement } from "@proctor/db";
 import { LRUCache } from "lru-cache";
 
+/** Of one session's marks. One that is forgotten here is only stored again. */
+const MOST_REMEMBERED = 10;
+
 /** Text in Proctor's own store that a project may mark as untrusted. */
 export interface StoredSource {
   name: string;
@@ -29,17 +32,25 @@ const findSources = statement<{ source: string }, [session: string]>(
  */
 export class UntrustedReads {
   /** Marks are never taken back, so one that this process has stored need not be stored again. */
-  readonly #stored = new LRUCache<string, true>({ max: 50_000 });
+  readonly #stored = new LRUCache<string, string[]>({ max: 20_000 });
 
   constructor(private readonly storedSources: StoredSource[]) {}
 
   /** Resolves once every process would see the marks, which must be before the text is shown. */
-  async mark({ caller, now, transaction }: OutsideContext, sources: string[]): Promise<void> {
-    const { sessionId } = caller;
-    const unmarked = sources.filter((source) => !this.#stored.has(`${sessionId} ${source}`));
-    if (!sessionId || unmarked.length === 0) return;
-    await transaction((db) => add(db, sessionId, unmarked, now));
-    for (const source of unmarked) this.#stored.set(`${sessionId} ${source}`, true);
+  mark(context: OutsideContext, sources: string[]): Promise<void> | undefined {
+    const { sessionId } = context.caller;
+    const unmarked = sources.filter((source) => !this.#isMarked(sessionId, source));
+    return sessionId && unmarked.length > 0 ? this.#store(context, sessionId, unmarked) : undefined;
+  }
+
+  #isMarked(sessionId: string | undefined, source: string): boolean {
+    return sessionId !== undefined && this.#stored.get(sessionId)?.includes(source) === true;
+  }
+
+  async #store({ now, transaction }: OutsideContext, sessionId: string, sources: string[]) {
+    await transaction((db) => add(db, sessionId, sources, now));
+    const known = [...sources, ...(this.#stored.get(sessionId) ?? [])];
+    this.#stored.set(sessionId, known.slice(0, MOST_REMEMBERED));
   }
 
   /** Only an upstream's tools send data out, so a token that has none pays for no look-up. */
@@ -64,8 +75,7 @@ export class UntrustedReads {
   async #markSourcesIn(context: OutsideContext, answer: object): Promise<void> {
     const { db, caller, project } = context;
     for (const source of this.storedSources) {
-      const isMarked = this.#stored.has(`${caller.sessionId} ${source.name}`);
-      if (isMarked || !source.isUntrustedIn(project)) continue;
+      if (this.#isMarked(caller.sessionId, source.name) || !source.isUntrustedIn(project)) continue;
       if (await source.isIn(db, answer)) await this.mark(context, [source.name]);
     }
   }

@@ -5,14 +5,14 @@ import { isFields, type Fields } from "../protocol/messages.ts";
 import type { Terms } from "../review/terms.ts";
 import { compileRules, fixedValues, type Rules } from "./rules.ts";
 import { compileSchema, type Problem } from "./schema-check.ts";
-import { withoutSecrets } from "./secrets.ts";
+import { fieldWithoutSecrets } from "./secrets.ts";
 
 function credentialsIn(input: Fields, rules: Rules): Problem[] {
   const problems: Problem[] = [];
   for (const [field, value] of Object.entries(input)) {
     if (rules[field]?.allowSecrets || rules[field]?.fixed !== undefined) continue;
     const found = new Set<string>();
-    withoutSecrets({ [field]: value }, found);
+    fieldWithoutSecrets([field, value], found);
     if (found.size === 0) continue;
     const message = `holds what looks like a credential (${[...found].join(", ")}), so nothing was sent. Leave it out, or ask a lead to allow secrets in this field`;
     problems.push({ path: [field], message });

@@ -24,6 +24,12 @@ export type Answer = Omit<ProxiedAnswer, "content"> & Pick<CallToolResult, "cont
 
 export const note = (text: string): ContentBlock => ({ type: "text", text: `[Proctor] ${text}` });
 
+const isPlainText = (block: unknown) =>
+  isFields(block) &&
+  block.type === "text" &&
+  typeof block.text === "string" &&
+  Object.keys(block).length === 2;
+
 function parsedJson(text: string): unknown {
   try {
     const value: unknown = /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
@@ -114,14 +120,8 @@ function screenResult(result: CallToolResult, screening: Screening): Answer {
   return answer;
 }
 
-const isPlainText = (block: unknown) =>
-  isFields(block) &&
-  block.type === "text" &&
-  typeof block.text === "string" &&
-  Object.keys(block).length === 2;
-
 /** Most results are, and the SDK's full check would cost more than the rest of the screening. */
-const isOnlyText = (result: unknown) =>
+const isOnlyText = (result: unknown): result is Pick<CallToolResult, "content"> =>
   isFields(result) &&
   Object.keys(result).length === 1 &&
   Array.isArray(result.content) &&
@@ -131,6 +131,9 @@ const isOnlyText = (result: unknown) =>
 export function answerFrom(reply: Reply, screening: Screening): Answer {
   const { result, error } = reply;
   const malformed = () => new UpstreamFault("broken", "Its answer is not a tool result.", true);
+  if (error === undefined && isOnlyText(result)) {
+    return { content: screenContent(result.content, screening) };
+  }
   if (!isNestedWithin(reply)) throw malformed();
   const asksForInput = isFields(error)
     ? ASKS_FOR_INPUT.includes(Number(error.code))
@@ -144,6 +147,6 @@ export function answerFrom(reply: Reply, screening: Screening): Answer {
     const protocolError = { code: Number(error.code), message, data: screened.structuredContent };
     return { isError: true, content: screened.content, protocolError };
   }
-  if (!isOnlyText(result) && !isSpecType.CallToolResult(result)) throw malformed();
+  if (!isSpecType.CallToolResult(result)) throw malformed();
   return screenResult(result as CallToolResult, screening);
 }

@@ -10,15 +10,18 @@ export function withoutSecrets(value: unknown, found: Set<string>, known: string
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => withoutSecrets(item, found, known));
   const fields = Object.entries(value);
-  for (const entry of fields) {
-    const [name, field] = entry;
-    const isCredential =
-      typeof field === "string" && field && CREDENTIAL_FIELD.test(name.slice(-20));
-    if (isCredential) found.add("named_field");
-    entry[0] = textWithoutSecrets(name, found, known);
-    entry[1] = isCredential ? "[redacted named_field]" : withoutSecrets(field, found, known);
-  }
-  return Object.fromEntries(fields);
+  return Object.fromEntries(fields.map((field) => fieldWithoutSecrets(field, found, known)));
+}
+
+export function fieldWithoutSecrets(
+  [name, value]: [string, unknown],
+  found: Set<string>,
+  known: string[] = [],
+): [string, unknown] {
+  const isCredential = typeof value === "string" && value && CREDENTIAL_FIELD.test(name.slice(-20));
+  if (isCredential) found.add("named_field");
+  const copy = isCredential ? "[redacted named_field]" : withoutSecrets(value, found, known);
+  return [textWithoutSecrets(name, found, known), copy];
 }
 
 /** `known` are the upstream's own credentials, whatever they look like. */
