@@ -1,7 +1,8 @@
 import { request } from "node:http";
 import { newTenant, startTestGateway } from "@proctor/testkit";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { MAX_BODY_BYTES } from "./bodies.ts";
+import { Turns } from "./turns.ts";
 
 let strict;
 beforeAll(async () => {
@@ -142,4 +143,27 @@ test("a call costs one read however it comes, and none when the rate limit turns
   expect(flood.filter(({ ok }) => ok)).toHaveLength(5);
   const { sessions } = await tenant.lead.call("list_sessions");
   expect(sessions).toMatchObject([{ id: session.id, spent: { reads: 10 } }]);
+});
+
+test("beside another org, a batch waits for one turn and not for one a message", async () => {
+  const [tenant, neighbour] = [await newTenant(), await newTenant()];
+  const agent = await tenant.agent();
+  for (const actor of [agent, neighbour.lead, neighbour.lead]) await actor.call("list_runs");
+  const take = vi.spyOn(Turns.prototype, "take");
+  onTestFinished(() => take.mockRestore());
+
+  const response = await fetch(agent.connectorUrl, {
+    method: "POST",
+    headers: {
+      authorization: `Bearer ${agent.token}`,
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+    },
+    body: JSON.stringify(
+      Array.from({ length: 50 }, (_, id) => ({ jsonrpc: "2.0", id, method: "ping" })),
+    ),
+  });
+
+  expect((await response.text()).match(/"result"/g)).toHaveLength(50);
+  expect(take).toHaveBeenCalledOnce();
 });

@@ -24,8 +24,8 @@ export interface Arrival {
   origin: Origin;
   /** What was asked for, to audit if the request goes no further. */
   call: CallRequest;
-  /** The calls of a batch share one caller, so none can pay for its read ahead. */
-  isInBatch?: boolean;
+  /** The calls of a batch share the first's turn, and one caller, so none can pay for its read ahead. */
+  placeInBatch?: number;
 }
 
 /** Authenticates a request and counts it against its grant's rate limit. */
@@ -93,14 +93,14 @@ export function createEntrance(core: Core): Entrance {
 
   return async (request, reply, arrived) => {
     const { token, arrival } = credentialOf(request, arrived);
-    const { address, origin, call } = arrival;
+    const { address, origin, call, placeInBatch } = arrival;
     if (token === undefined) {
       reply.header("www-authenticate", challenge(settings.publicUrl, address, false));
       throw new Unauthenticated("Send a token in the Authorization header, as Bearer <token>.");
     }
     const org = authenticator.orgOf(token);
-    const turn = org && turns.take(org);
-    if (turn) reply.raw.on("close", await turn);
+    const turn = org && !placeInBatch && turns.take(org, reply.raw);
+    if (turn) await turn;
     let principal: Principal;
     let noProject: NoSuchProject | undefined;
     try {
@@ -112,7 +112,7 @@ export function createEntrance(core: Core): Entrance {
       noProject = error;
     }
     const caller = callerOf(principal, origin, request.id);
-    const meter = arrival.isInBatch ? undefined : upcomingRead(services, caller, call);
+    const meter = placeInBatch === undefined ? upcomingRead(services, caller, call) : undefined;
     const rider = meter && { meter, within: tokenLimit.aMinute };
     const hit = await services.counters.hit(`grant:${caller.grant.id}`, MINUTE_MS, rider);
     if (hit.current > tokenLimit.aMinute) {

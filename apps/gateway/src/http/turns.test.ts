@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Turns } from "./turns.ts";
 
@@ -5,10 +6,11 @@ beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 /** Sends calls of one org. `ends` gets one entry for each that has begun. */
-async function flood(turns, org, count) {
+async function flood(turns, org, count, { destroyed = false } = {}) {
   const ends = [];
   for (let sent = 0; sent < count; sent++) {
-    Promise.resolve(turns.take(org)).then((end) => ends.push(end));
+    const response = Object.assign(new EventEmitter(), { destroyed });
+    Promise.resolve(turns.take(org, response)).then(() => ends.push(() => response.emit("close")));
   }
   await vi.advanceTimersByTimeAsync(0);
   return ends;
@@ -42,4 +44,11 @@ test("calls that never end hold up the org's others only briefly", async () => {
   const ends = await flood(turns, "stuck", 100);
   await vi.advanceTimersByTimeAsync(500);
   expect(ends).toHaveLength(100);
+});
+
+test("calls whose clients left while they waited hold up nobody", async () => {
+  const turns = new Turns();
+  await flood(turns, "quiet", 1);
+  await flood(turns, "busy", 10_000, { destroyed: true });
+  expect(await flood(turns, "busy", 1)).toHaveLength(1);
 });

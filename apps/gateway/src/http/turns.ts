@@ -1,3 +1,5 @@
+import type { ServerResponse } from "node:http";
+
 /** How many calls of one org the process works on at once, while it serves others too. */
 const PLACES = 2;
 /** A call that takes longer is waiting for something else than the processor, and gives up its place. */
@@ -19,24 +21,20 @@ export class Turns {
   #latest = { org: "", at: -Infinity };
   #companyUntil = -Infinity;
 
-  /** Gives nothing to an org that is alone. Else it resolves, in turn, to what ends that turn. */
-  take(org: string): Promise<() => void> | undefined {
+  /** Gives nothing to an org that is alone. Else it resolves in turn, and `response` ends that turn. */
+  take(org: string, response: ServerResponse): Promise<void> | undefined {
     const now = performance.now();
     if (org !== this.#latest.org) this.#companyUntil = this.#latest.at + COMPANY_MS;
     this.#latest = { org, at: now };
-    if (now >= this.#companyUntil) return undefined;
-
-    const line = this.#lines.get(org) ?? { taken: 0, waiting: [] };
-    this.#lines.set(org, line);
-    return new Promise((resolve) => {
-      const begin = () => resolve(this.#hold(org, line));
-      if (line.taken === PLACES) return void line.waiting.push(begin);
-      line.taken += 1;
-      begin();
-    });
+    return now < this.#companyUntil ? this.#wait(org, response) : undefined;
   }
 
-  #hold(org: string, line: Line): () => void {
+  async #wait(org: string, response: ServerResponse): Promise<void> {
+    const line = this.#lines.get(org) ?? { taken: 0, waiting: [] };
+    this.#lines.set(org, line);
+    if (line.taken < PLACES) line.taken += 1;
+    else await new Promise<void>((begin) => line.waiting.push(begin));
+
     let isHeld = true;
     const end = () => {
       if (!isHeld) return;
@@ -47,6 +45,8 @@ export class Turns {
       else if (--line.taken === 0) this.#lines.delete(org);
     };
     const timer = setTimeout(end, HOLD_MS);
-    return end;
+    // A client that left while it waited will not close again.
+    if (response.destroyed) end();
+    else response.on("close", end);
   }
 }

@@ -75,8 +75,8 @@ export async function mcpRoutes(
     reply: FastifyReply,
     messages: UncheckedMessage[],
   ) {
-    const entries = messages.map((message) =>
-      entrance(request, reply, { ...arrivalOf(request, message), isInBatch: true }),
+    const entries = messages.map((message, placeInBatch) =>
+      entrance(request, reply, { ...arrivalOf(request, message), placeInBatch }),
     );
     await Promise.allSettled(entries);
     return onlyRow(await Promise.all(entries));
