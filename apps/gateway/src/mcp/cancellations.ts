@@ -13,8 +13,11 @@ interface Cancellable {
   cancellation: Cancellation;
 }
 
+/** An object is no request id, and may be nested too deeply to be written out. */
+const textOf = (id: unknown) => (typeof id === "object" ? "" : JSON.stringify(id)?.slice(0, 200));
+
 const keyOf = ({ request, caller }: Omit<Cancellable, "cancellation">, id: unknown) =>
-  `${caller.grant.id} ${request.headers["mcp-session-id"]} ${JSON.stringify(id)?.slice(0, 200)}`;
+  `${caller.grant.id} ${request.headers["mcp-session-id"]} ${textOf(id)}`;
 
 /**
  * A 2026 client cancels by closing its request. A 2025 client sends a notification instead, which

@@ -31,10 +31,15 @@ function askSdk([protocolVersionHeader, mcpMethodHeader, _meta]: Envelope): Era 
 }
 
 function verdictOn(envelope: Envelope): Era | "neither" {
-  const key = JSON.stringify(envelope);
-  let verdict = verdicts.get(key);
-  if (!verdict) verdicts.set(key, (verdict = askSdk(envelope)));
-  return verdict;
+  try {
+    const key = JSON.stringify(envelope);
+    let verdict = verdicts.get(key);
+    if (!verdict) verdicts.set(key, (verdict = askSdk(envelope)));
+    return verdict;
+  } catch {
+    // It is nested too deeply to be written out.
+    return "neither";
+  }
 }
 
 /** The era in which the SDK would serve a well-formed call of this tool, if it would at all. */

@@ -174,3 +174,16 @@ test("a call that breaks the protocol is audited too", async () => {
     ["list_runs", "invalid_input"],
   ]);
 });
+
+test.each([
+  ["its envelope", call({ ...list, _meta: { "io.modelcontextprotocol/later": "DEEP" } }), 200],
+  ["its id", call(list, "DEEP"), 400],
+])("a call with deep nesting in %s is answered and audited", async (_name, message, status) => {
+  const own = await tenant.agent();
+  const body = JSON.stringify(message).replace('"DEEP"', "[".repeat(1e5) + "]".repeat(1e5));
+  const request = new Request(requestFor(own, legacy({})), { method: "POST", body });
+
+  expect(await answerOf(await fetch(request))).toMatchObject({ status });
+  const { events } = await tenant.lead.call("search_audit", { grant: own.id });
+  expect(events).toMatchObject([{ tool: "list_runs" }]);
+});
