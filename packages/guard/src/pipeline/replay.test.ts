@@ -1,5 +1,5 @@
 import { grants } from "@proctor/db/identity";
-import { replays } from "@proctor/db/sessions";
+import { changes, replays } from "@proctor/db/sessions";
 import { newTenant, signedInVisitor } from "@proctor/testkit";
 import { expect, test } from "vitest";
 import { fingerprint } from "./replay.ts";
@@ -110,4 +110,21 @@ test("what is kept for an idempotency key cannot confirm a guess at a password",
   const kept = await db.select().from(replays);
   expect(kept).toMatchObject([{ answer: null }]);
   expect(guesses).not.toContain(kept[0].call);
+});
+
+test("work that was begun for a replay leaves no number, journal entry or event behind", async () => {
+  const { tenant, agent } = await setUp();
+  await agent.call("draft_case", draft);
+  await agent.call("draft_case", draft);
+  await agent.call("withdraw_draft", { key: "D-1" });
+  await agent.call("draft_case", draft);
+
+  const { events } = await tenant.lead.call("search_audit", { tool: "draft_case" });
+  expect(events.map(({ changed, replayed }) => replayed || changed)).toEqual([
+    ["D-2"],
+    true,
+    ["D-1"],
+  ]);
+  const journal = await tenant.transaction((db) => db.select().from(changes).orderBy(changes.id));
+  expect(journal.map(({ key }) => key)).toEqual(["D-1", "D-1", "D-2"]);
 });
