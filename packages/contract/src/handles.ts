@@ -27,7 +27,6 @@ export type Transaction = TenantDb & {
   withCommit(send: () => Promise<unknown>): void;
   /** The same for inserts that depend on nothing. A transaction sends all of them as one statement. */
   insertWithCommit(insert: Insert, values: unknown[]): void;
-  afterCommit(callback: () => void): void;
   /** Lets an org's transaction work in one of that org's projects for a while. */
   inProject<T>(projectId: string, work: () => Promise<T>): Promise<T>;
 };

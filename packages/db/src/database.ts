@@ -76,15 +76,14 @@ export class Database {
   }
 
   /** Inside `work`, use no other handle: the embedded database has a single connection. */
-  async transaction<T>(
+  transaction<T>(
     tenant: Tenant,
     work: (db: Transaction) => Promise<T>,
     statementMs = this.#limits.write,
   ): Promise<T> {
     const closing: (() => Promise<unknown>)[] = [];
     const inserts: [Insert, unknown[]][] = [];
-    const afterwards: (() => void)[] = [];
-    const result = await this.#transact(
+    return this.#transact(
       tenant.orgId,
       `${this.#within("statement", statementMs)}${STEADY_PLANS}; ${becomeTenant(tenant)}`,
       closing,
@@ -95,7 +94,6 @@ export class Database {
           insertWithCommit(insert: Insert, values: unknown[]) {
             if (inserts.push([insert, values]) === 1) closing.push(() => sendTogether(db, inserts));
           },
-          afterCommit: (callback: () => void) => void afterwards.push(callback),
           async inProject<R>(projectId: string, inside: () => Promise<R>) {
             onlyRow(await enterProject(db, projectId));
             const value = await inside();
@@ -106,8 +104,6 @@ export class Database {
         return work(db);
       },
     );
-    for (const callback of afterwards) callback();
-    return result;
   }
 
   systemTransaction<T>(work: (db: Db) => Promise<T>): Promise<T> {

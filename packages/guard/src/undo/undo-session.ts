@@ -92,7 +92,7 @@ async function rehearse(context: WriteContext, span: Span) {
   const ignore = () => {};
   const db = Object.assign(Object.create(context.db) as Transaction, {
     withCommit: ignore,
-    afterCommit: ignore,
+    insertWithCommit: ignore,
   });
   await db.$client.query({ text: "savepoint rehearsal" });
   const outcome = await undoSpan({ ...context, db, changed: ignore }, span);
