@@ -1,7 +1,7 @@
 import { idf } from "../text/bm25.ts";
 import { termOf } from "../text/terms.ts";
 import type { TermStatistics } from "./lookup.ts";
-import { tally, type Passage, type Profile } from "./profile.ts";
+import { type Passage, type Profile } from "./profile.ts";
 
 type Counts = ReadonlyMap<string, number>;
 
@@ -28,30 +28,37 @@ function rarities(draft: Profile, statistics: TermStatistics): (meaning: string)
 /** Scores cases against one draft, from 0 (nothing shared) to 1 (the same words). */
 export function likenessTo(draft: Profile, statistics: TermStatistics): (other: Profile) => number {
   const rarity = rarities(draft, statistics);
-  const cosine = (ours: Counts, theirs: Counts) => {
-    let shared = 0;
-    let ourSize = 0;
-    let theirSize = 0;
-    for (const [meaning, count] of ours) {
-      const weight = rarity(meaning);
-      ourSize += count * weight;
-      shared += Math.sqrt(count * (theirs.get(meaning) ?? 0)) * weight;
-    }
-    for (const [meaning, count] of theirs) theirSize += count * rarity(meaning);
-    return shared && shared / Math.sqrt(ourSize * theirSize);
+  const cosineTo = (ours: Counts) => {
+    const weighted = Array.from(ours, ([meaning, count]) => ({
+      meaning,
+      count,
+      weight: rarity(meaning),
+    }));
+    const ourSize = weighted.reduce((size, { count, weight }) => size + count * weight, 0);
+    return (theirs: Counts) => {
+      let shared = 0;
+      for (const { meaning, count, weight } of weighted) {
+        shared += Math.sqrt(count * (theirs.get(meaning) ?? 0)) * weight;
+      }
+      if (shared === 0) return 0;
+      let theirSize = 0;
+      for (const [meaning, count] of theirs) theirSize += count * rarity(meaning);
+      return shared / Math.sqrt(ourSize * theirSize);
+    };
   };
+  const words = cosineTo(draft.counts);
+  const title = cosineTo(draft.title.counts);
+  const actions = cosineTo(draft.actions.counts);
+  const outcomes = cosineTo(draft.outcomes.counts);
 
-  const title = tally(draft.title.meanings);
-  const actions = tally(draft.actions.meanings);
-  const outcomes = tally(draft.outcomes.meanings);
   return (other) => {
-    const overall = cosine(draft.counts, other.counts);
-    const bothExpect = outcomes.size > 0 && other.outcomes.meanings.length > 0;
+    const overall = words(other.counts);
+    const bothExpect = draft.outcomes.meanings.length > 0 && other.outcomes.meanings.length > 0;
     return (
       SHARES.words * overall +
-      SHARES.title * cosine(title, tally(other.title.meanings)) +
-      SHARES.actions * cosine(actions, tally(other.actions.meanings)) +
-      SHARES.outcomes * (bothExpect ? cosine(outcomes, tally(other.outcomes.meanings)) : overall) +
+      SHARES.title * title(other.title.counts) +
+      SHARES.actions * actions(other.actions.counts) +
+      SHARES.outcomes * (bothExpect ? outcomes(other.outcomes.counts) : overall) +
       SHARES.phrasing * sharedPhrasing(draft, other)
     );
   };

@@ -1,6 +1,7 @@
+import { LRUCache } from "lru-cache";
 import type { CaseText } from "../text/case-text.ts";
 import { differenceBetween, type Difference } from "./difference.ts";
-import { isNearCopy } from "./fingerprint.ts";
+import { essence, isNearCopy } from "./fingerprint.ts";
 import { likenessTo, sharedPhrasing, titleCoverage } from "./likeness.ts";
 import type { TermStatistics } from "./lookup.ts";
 import { profileOf, type Profile } from "./profile.ts";
@@ -32,8 +33,28 @@ const WRITTEN_FROM = 0.25;
 /** A case well behind the nearest one shares the draft's topic, not its purpose. */
 const SHARE_OF_BEST = 0.9;
 
-/** The drafts of one design are compared with much the same candidates. */
-const profiles = new WeakMap<CaseText, Profile>();
+interface Reading {
+  profile: Profile;
+  titleEssence: string;
+}
+
+/** By text. The cases of a design, and its draft after its preview, meet the same candidates. */
+const readings = new LRUCache<string, Reading>({
+  maxSize: 250_000,
+  sizeCalculation: (_reading, text) => text.length,
+});
+const readingsByObject = new WeakMap<CaseText, Reading>();
+
+function readingOf(source: CaseText): Reading {
+  let reading = readingsByObject.get(source);
+  if (reading) return reading;
+  const { title, description, preconditions, steps } = source;
+  const text = JSON.stringify([title, description, preconditions, steps]);
+  reading = readings.get(text) ?? { profile: profileOf(source), titleEssence: essence(title) };
+  readings.set(text, reading);
+  readingsByObject.set(source, reading);
+  return reading;
+}
 
 /** The five candidates most like a draft, nearest first, each with a verdict. */
 export function nearestCases<Candidate extends CaseText>(
@@ -41,13 +62,12 @@ export function nearestCases<Candidate extends CaseText>(
   candidates: readonly Candidate[],
   statistics: TermStatistics,
 ): Likeness<Candidate>[] {
-  const ours = profileOf(draft);
+  const { profile: ours, titleEssence: ourTitle } = readingOf(draft);
   const likeness = likenessTo(ours, statistics);
   const nearest = candidates
     .map((candidate) => {
-      const theirs = profiles.get(candidate) ?? profileOf(candidate);
-      profiles.set(candidate, theirs);
-      const nearCopy = isNearCopy(draft, candidate);
+      const { profile: theirs, titleEssence } = readingOf(candidate);
+      const nearCopy = titleEssence === ourTitle && isNearCopy(draft, candidate);
       return {
         candidate,
         theirs,

@@ -8,6 +8,7 @@ import { joinPhrases, meaningOf } from "./synonyms.ts";
 export interface Passage {
   text: string;
   meanings: string[];
+  counts: Map<string, number>;
 }
 
 /** A case read once, so that comparing it is cheap. */
@@ -32,7 +33,7 @@ export function meaningsOf(text: string): string[] {
   return words(joinPhrases(text)).map(termOf).filter(Boolean).map(meaningOf);
 }
 
-export function tally(meanings: readonly string[]): Map<string, number> {
+function tally(meanings: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const meaning of meanings) counts.set(meaning, (counts.get(meaning) ?? 0) + 1);
   return counts;
@@ -52,14 +53,17 @@ export function profileOf(source: CaseText): Profile {
       if (meanings.length > 0) pairs.add(`${meanings.at(-1)} ${meaning}`);
       meanings.push(meaning);
     }
-    return { text, meanings };
+    return { text, meanings, counts: tally(meanings) };
   };
   const title = read([source.title]);
   const setting = read([source.preconditions, source.description]);
   const actions = read(source.steps.flatMap(({ action, data }) => [action, data]));
   const outcomes = read(source.steps.map(({ expected }) => expected));
-  const counts = tally(
-    [title, title, title, setting, actions, outcomes].flatMap(({ meanings }) => meanings),
-  );
+  const counts = new Map<string, number>();
+  for (const passage of [title, title, title, setting, actions, outcomes]) {
+    passage.counts.forEach((count, meaning) => {
+      counts.set(meaning, (counts.get(meaning) ?? 0) + count);
+    });
+  }
   return { title, setting, actions, outcomes, counts, pairs, wordFor };
 }

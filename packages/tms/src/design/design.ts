@@ -9,7 +9,7 @@ import {
 } from "@proctor/qa/design";
 import { contentOf } from "../cases/content.ts";
 import { loadDocuments } from "../search/documents.ts";
-import { forEachEntry } from "../search/entries.ts";
+import { EntryReader } from "../search/entries.ts";
 import { readPostings } from "../search/postings.ts";
 import { documentId } from "../search/ranking.ts";
 import { copyTerm } from "../search/reindex.ts";
@@ -35,7 +35,10 @@ export async function findCopies(db: TenantDb, cases: DesignedCase[]) {
   const termOf = new Map<number, string>();
   const postings = await readPostings(db, [...new Set(terms.values())], ["cases", "drafts"]);
   for (const { term, shelf, entries } of postings) {
-    forEachEntry(entries, (number) => termOf.set(documentId(number, shelf === "drafts"), term));
+    const copies = new EntryReader(entries);
+    for (let place = 0; place < copies.count; place++) {
+      termOf.set(documentId(copies.number(place), shelf === "drafts"), term);
+    }
   }
   const keyOf = new Map<string | undefined, string>();
   for (const { id, key, isDraft, edits } of await loadDocuments(db, [...termOf.keys()])) {

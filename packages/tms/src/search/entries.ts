@@ -32,12 +32,25 @@ export function withoutEntries(packed: Buffer, numbers: ReadonlySet<number>): Bu
   return Buffer.concat([...stretches, packed.subarray(start)]);
 }
 
-export function forEachEntry(
-  packed: Buffer,
-  visit: (number: number, frequency: number, length: number) => void,
-): void {
-  const view = new DataView(packed.buffer, packed.byteOffset, packed.byteLength);
-  for (let at = 0; at < packed.byteLength; at += ENTRY_BYTES) {
-    visit(view.getUint32(at, true), view.getUint8(at + 4), view.getUint16(at + 5, true));
+/** Reads packed entries by their place, without making an object for each. */
+export class EntryReader {
+  readonly count: number;
+  readonly #view: DataView;
+
+  constructor(packed: Buffer) {
+    this.count = packed.byteLength / ENTRY_BYTES;
+    this.#view = new DataView(packed.buffer, packed.byteOffset, packed.byteLength);
+  }
+
+  number(place: number): number {
+    return this.#view.getUint32(place * ENTRY_BYTES, true);
+  }
+
+  frequency(place: number): number {
+    return this.#view.getUint8(place * ENTRY_BYTES + 4);
+  }
+
+  length(place: number): number {
+    return this.#view.getUint16(place * ENTRY_BYTES + 5, true);
   }
 }

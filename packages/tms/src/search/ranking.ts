@@ -1,9 +1,9 @@
 import { termScore } from "@proctor/qa/checks";
-import { forEachEntry } from "./entries.ts";
+import { EntryReader } from "./entries.ts";
 import type { Postings } from "./postings.ts";
 
 /** Cases and drafts are numbered apart, so an id interleaves them. */
-export const documentId = (number: number, isDraft: boolean) => number * 2 + Number(isDraft);
+export const documentId = (number: number, isDraft: boolean) => number * 2 + (isDraft ? 1 : 0);
 
 export interface Hit {
   id: number;
@@ -23,15 +23,20 @@ export function scoreDocuments(
   const length = documentId(bound, false);
   if (sharedScores.length < length) sharedScores = new Float32Array(length);
   const scores = sharedScores.subarray(0, length).fill(0);
-  for (const { term, shelf, entries } of postings) {
-    const weight = weights.get(term) ?? 0;
-    const isDraft = shelf === "drafts";
-    forEachEntry(entries, (number, frequency, length) => {
-      const id = documentId(number, isDraft);
-      scores[id] = (scores[id] ?? 0) + termScore(weight, frequency, length, averageLength);
-    });
+  for (const ofTerm of postings) {
+    addScores(scores, ofTerm, weights.get(ofTerm.term) ?? 0, averageLength);
   }
   return scores;
+}
+
+function addScores(scores: Float32Array, postings: Postings, weight: number, average: number) {
+  const entries = new EntryReader(postings.entries);
+  const isDraft = postings.shelf === "drafts";
+  for (let place = 0; place < entries.count; place++) {
+    const id = documentId(entries.number(place), isDraft);
+    const score = termScore(weight, entries.frequency(place), entries.length(place), average);
+    scores[id] = (scores[id] ?? 0) + score;
+  }
 }
 
 /** The best `count` that rank below `after`, and how many match at all. Ties go to the lower id. */
