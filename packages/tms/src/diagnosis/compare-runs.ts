@@ -28,7 +28,7 @@ export const comparisonCounts = z.record(runComparison.keyof(), z.number());
 function asResult({ identity, outcome, flaky, failures }: Standing): RunResult {
   const signatures = failures.map(({ signature }) => signature);
   return {
-    key: identity,
+    key: String(identity),
     status: outcome === "in_progress" ? "untested" : outcome,
     flaky,
     signature: signatures.includes(null) ? undefined : [...new Set(signatures)].sort().join(),
@@ -50,7 +50,7 @@ export function compareOutcomes(baseline: Standing[], current: Standing[]) {
   return {
     identities,
     counts: comparisonCounts.parse(Object.fromEntries(counts)),
-    latest: new Map([...before, ...after].map((standing) => [standing.identity, standing])),
+    latest: new Map([...before, ...after].map((standing) => [String(standing.identity), standing])),
   };
 }
 
@@ -136,7 +136,7 @@ export const compareRunsOperation = defineOutsideOperation({
       case: caseNumber ? caseKeys.format(caseNumber) : undefined,
       title: titles[index] ?? "",
       configuration: configuration || undefined,
-      changedCause: changedCause.has(identity) || undefined,
+      changedCause: changedCause.has(String(identity)) || undefined,
     }));
     const page = cutPage(caller, listed, PAGE, (_, index) => offset + index + 1);
     return { counts, changes: page.items, cursor: page.cursor };

@@ -15,7 +15,7 @@ import { groupBy } from "./group-by.ts";
 /** What a run says of one thing that it tests: a case, or a CI test that none of its cases covers. */
 export interface Standing<Failure = UntitledFailure> {
   /** The same in every run. */
-  identity: string;
+  identity: string | number;
   run: number;
   caseNumber: number | null;
   configuration: string;
@@ -41,7 +41,9 @@ export interface Tested extends Standing<RunFailure> {
 
 const NO_FAILURES: readonly never[] = [];
 
-const caseIdentity = (number: number, configuration: string) => `${number} ${configuration}`;
+/** A number where it can be: a release has tens of thousands, and a string costs far more. */
+const caseIdentity = (number: number, configuration: string) =>
+  configuration === "" ? number : `${number} ${configuration}`;
 const milliseconds = (time: string) => `coalesce(date_part('epoch', ${time}) * 1000, 0)`;
 
 interface Columns {
@@ -89,8 +91,8 @@ async function readItems(db: TenantDb, run: number): Promise<Standing[]> {
 
 type Row = Omit<Tested, "failures">;
 
-const describedItems = statement<Row, [run: number]>(`
-  select item.case_number || ' ' || item.configuration as identity, item.outcome,
+const describedItems = statement<Row & { caseNumber: number }, [run: number]>(`
+  select item.case_number as identity, item.outcome,
     coalesce(result.flaky, false) as flaky, coalesce(result.unverified, false) as unverified,
     ${milliseconds("item.reported_at")} as "reportedAt",
     item.run, item.case_number as "caseNumber", ${ofPinnedVersion("content->>'title'")} as title,
@@ -106,6 +108,12 @@ const describedItems = statement<Row, [run: number]>(`
   ) result on true
   left join lateral (select path from suites where number = item.suite limit 1) suite on true
   where item.run = $1 order by item.position`);
+
+async function describeItems(db: TenantDb, run: number): Promise<Row[]> {
+  const items = await describedItems(db, run);
+  for (const item of items) item.identity = caseIdentity(item.caseNumber, item.configuration);
+  return items;
+}
 
 const standingTests = `
   ci_reports file, lateral (
@@ -138,7 +146,7 @@ const uncoveredTests = statement<Row & { key: string }, [run: number]>(`
 export async function readOutcomes(db: TenantDb, project: Project, run: number): Promise<Tested[]> {
   return withFailures(
     ...(await Promise.all([
-      describedItems(db, run),
+      describeItems(db, run),
       uncoveredTests(db, run),
       readFailures(db, project, run),
     ])),
@@ -172,11 +180,13 @@ function withFailures<Item extends Omit<Standing, "failures">, Failure extends U
     ({ number, failure }) => caseIdentity(number, failure.configuration),
   );
   // In place: copying each of 100,000 rows would hold up other calls.
+  const found = items as (Item & { failures: readonly Failure[] })[];
+  for (const item of found) {
+    const own = item.outcome === "failed" ? byCase.get(item.identity) : undefined;
+    item.failures = own?.map(({ failure }) => failure) ?? NO_FAILURES;
+  }
   return [
-    ...items.map((item) => {
-      const own = item.outcome === "failed" ? byCase.get(item.identity) : undefined;
-      return Object.assign(item, { failures: own?.map(({ failure }) => failure) ?? NO_FAILURES });
-    }),
+    ...found,
     ...tests.map((test) => Object.assign(test, { failures: byKey.get(test.key) ?? NO_FAILURES })),
   ];
 }

@@ -59,7 +59,7 @@ async function judge(
     .filter(({ failures }) =>
       failures.some(({ defect }) => defect !== null && defect === fix.defect),
     )
-    .every(({ identity }) => fixed.has(identity));
+    .every(({ identity }) => fixed.has(String(identity)));
   return { outcome: isMended && fixed.size > 0 ? "verified" : "not_fixed", counts };
 }
 

@@ -68,17 +68,27 @@ type Reader<Result> = (
 /** Enough to keep both the database and this process busy, and few enough to hold in memory. */
 const RUNS_AT_ONCE = 4;
 
+/** Nearly every result has no namesake, and is kept without an array around it. */
+type Latest<Result> = Map<Standing["identity"], Result | Result[]>;
+
 /** Lets a run's results take the place of the earlier ones that they supersede. */
-function supersede<Result extends Standing>(latest: Map<string, Result[]>, ofRun: Result[]): void {
+function supersede<Result extends Standing>(latest: Latest<Result>, ofRun: Result[]): void {
+  const listOf = (held: Result | Result[] = []) => (Array.isArray(held) ? held : [held]);
   const contested: Result[] = [];
   for (const result of ofRun) {
     const held = latest.get(result.identity);
-    if (!held) latest.set(result.identity, [result]);
-    else if (held[0]?.run === result.run) held.push(result);
-    else contested.push(result);
+    if (!held) {
+      latest.set(result.identity, result);
+      continue;
+    }
+    const namesakes = listOf(held);
+    if (namesakes[0]?.run === result.run) {
+      namesakes.push(result);
+      latest.set(result.identity, namesakes);
+    } else contested.push(result);
   }
   for (const [identity, namesakes] of groupBy(contested, ({ identity }) => identity)) {
-    const earlier = latest.get(identity) ?? [];
+    const earlier = listOf(latest.get(identity));
     const standing = earlier.find(({ outcome }) => outcome !== "skipped") ?? earlier[0];
     if (!standing || namesakes.some((one) => supersedes(one, standing)))
       latest.set(identity, namesakes);
@@ -92,14 +102,17 @@ async function latestResults<Result extends Standing>(
 ): Promise<Result[]> {
   const [only] = runs;
   if (only && runs.length === 1) return read(only);
-  const latest = new Map<string, Result[]>();
+  const latest: Latest<Result> = new Map();
   for (let start = 0; start < runs.length; start += RUNS_AT_ONCE) {
     const reading = runs.slice(start, start + RUNS_AT_ONCE).map(read);
     for (const ofRun of await Promise.all(reading)) supersede(latest, ofRun);
   }
   // Several times as fast as flat(), which matters for a release of 100,000.
   const results: Result[] = [];
-  for (const namesakes of latest.values()) for (const one of namesakes) results.push(one);
+  for (const held of latest.values()) {
+    if (Array.isArray(held)) for (const one of held) results.push(one);
+    else results.push(held);
+  }
   return results;
 }
 
@@ -120,12 +133,11 @@ export async function weighEvidence<Result extends Standing>(
   // Only a deferred defect makes it matter to the verdict why something failed.
   const needed = { failures: deferred.size > 0 };
   const tested = await latestResults(subject.runs, (run) => read(db, project, run, needed));
-  const results = tested.map(({ outcome, flaky, unverified, failures }) => ({
-    outcome,
-    flaky,
-    unverified,
-    accepted: failures.length > 0 && failures.every(({ defect }) => deferred.has(defect)),
-  }));
+  const results = tested.map((result) => {
+    const { outcome, flaky, unverified, failures } = result;
+    const accepted = failures.length > 0 && failures.every(({ defect }) => deferred.has(defect));
+    return accepted ? { outcome, flaky, unverified, accepted } : result;
+  });
   const defects = found.map(({ defect }) => defect);
   return { tested, defects, verdict: decide({ results, defects }) };
 }
