@@ -95,7 +95,10 @@ const selectAlike = inHalves<Alike, Filter>(
   group by written.month, person_id, written.client, 4, 5, 6, 7, 8, 9, 10`,
 );
 
-const selectMiddle = statement<{ middle: number }, []>(`select ${middleOf("drafts")} as middle`);
+// Only a draft that has a case costs look-ups.
+const selectMiddle = statement<{ middle: number }, []>(
+  `select ${middleOf("drafts where case_number is not null")} as middle`,
+);
 
 export async function readAlike(db: TenantDb, ...filter: Filter): Promise<Alike[]> {
   return selectAlike(db, onlyRow(await selectMiddle(db)).middle, ...filter);
