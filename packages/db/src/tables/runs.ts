@@ -149,7 +149,7 @@ export const runItems = pgTable(
     /** The sequence of the result that stands. */
     result: integer("result"),
     reportedAt: time("reported_at"),
-    /** Lets a live view ask for what its last snapshot could not see. */
+    /** Lets a live view or a remembered count ask for what its last snapshot could not see. */
     changedIn: transactionId("changed_in")
       .notNull()
       .default(sql`pg_current_xact_id()`),
@@ -159,6 +159,7 @@ export const runItems = pgTable(
     index("run_items_last_result")
       .on(table.caseNumber, table.projectId, table.reportedAt, table.run, table.outcome)
       .where(sql`reported_at is not null`),
+    index("run_items_changed").on(table.changedIn, table.projectId),
     runKey("run_items_run", table),
     projectPolicy(),
   ],

@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { bigint, customType, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { bytea, projectPolicy } from "./columns.ts";
 import { ownerProject } from "./identity.ts";
@@ -19,6 +20,8 @@ export const postings = pgTable(
     block: integer("block").notNull(),
     /** A migration stores these uncompressed: packing them took most of the time of an edit. */
     entries: bytea("entries").notNull(),
+    /** A migration includes this in the key's index, so that counting a term reads no row. */
+    bytes: integer("bytes").generatedAlwaysAs(sql`octet_length(entries)`),
   },
   (table) => [
     // The term leads, or a tenant without statistics may be scanned whole for a few terms.

@@ -5,10 +5,13 @@ import { statement } from "@proctor/db";
  * For a read that looks up thousands of cases' results one by one. A connection has one core to
  * work on, so the numbers up to `middle` ($1) and those above it are read on two at once.
  */
+export const halves = ["<= $1", "> $1"];
+
+/** Reads both `halves`, and gives their rows together. */
 export function inHalves<Row, Values extends unknown[]>(query: (isInHalf: string) => string) {
-  const halves = ["<= $1", "> $1"].map((isInHalf) => statement<Row>(query(isInHalf)));
+  const reads = halves.map((isInHalf) => statement<Row>(query(isInHalf)));
   return async (db: TenantDb, middle: number, ...values: Values): Promise<Row[]> =>
-    (await Promise.all(halves.map((half) => half(db, middle, ...values)))).flat();
+    (await Promise.all(reads.map((read) => read(db, middle, ...values)))).flat();
 }
 
 /** SQL: a subquery for the `middle` of the rows that `from` gives. */

@@ -13,8 +13,9 @@ import { z } from "zod";
 import { releaseReference, resolveRelease } from "../releases/lookup.ts";
 import { lastResultOutput, lastResultSql } from "../results/last-result.ts";
 import { progressOutput, type RunProgress } from "../runs/progress.ts";
-import { hasVerdict, isCovering, passed, readMatrix, type Covered } from "./matrix.ts";
+import { readMatrix, type Covered } from "./matrix.ts";
 import { requirementKey } from "./requirements.ts";
+import { hasVerdict, isCovering, passed } from "./tallies.ts";
 
 const CASES_PER_PAGE = 100;
 const REQUIREMENTS_PER_PAGE = 500;

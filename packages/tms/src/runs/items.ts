@@ -59,6 +59,9 @@ const removeUntouched = statement<{ number: number }, [number, number[], keepAss
   ), removed as (
     delete from run_items
     where run = $1 and case_number = any($2) and case_number not in (select number from touched)
+  ), noted as (
+    -- A deleted item leaves no trace, so remembered coverage goes by the version of the run's row.
+    update runs set last_position = last_position where number = $1
   )
   select number from touched order by number`);
 

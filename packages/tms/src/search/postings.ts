@@ -24,7 +24,7 @@ const selectStatistics = statement<
   select coalesce(sum(documents), 0)::int as documents, coalesce(sum(length), 0)::float8 as length,
     to_json(array(
       select (
-        select coalesce(sum(octet_length(entries)), 0) / ${ENTRY_BYTES} from postings
+        select coalesce(sum(bytes), 0) / ${ENTRY_BYTES} from postings
         where postings.term = wanted and postings.shelf = any($2)
       ) from unnest($1::text[]) as wanted
     )) as counts
