@@ -5,10 +5,11 @@ import { DatabaseUnavailable } from "./errors.ts";
 
 export const socketOf = (client: pg.Client) => client.connection.stream as Socket;
 
-/** A prepared statement goes as a ready `Query`: `pg` copies a config slowly, by its descriptors. */
+/** Our own statements go as a ready `Query`: `pg` copies a config slowly, by its descriptors. */
 function send(client: pg.ClientBase, config: pg.QueryConfig, values?: unknown[]) {
   const { name, text } = config;
-  if (name === undefined) return client.query(config, values);
+  const isFromDrizzle = config.types !== undefined;
+  if (isFromDrizzle) return client.query(config, values);
   return new Promise<pg.QueryResult>((resolve, reject) => {
     const query = new pg.Query(text, values ?? config.values, (error, result) =>
       error ? reject(error) : resolve(result),

@@ -9,6 +9,8 @@ export interface Contender extends ServerProcess {
   headers: Record<string, string>;
   /** Its own name for the load's tool, if that differs. */
   tool?: string;
+  /** Instead of the one path and token: each connection takes the next of these. */
+  callers?: Pick<Contender, "path" | "headers">[];
 }
 
 export interface ToolLoad {
@@ -36,7 +38,6 @@ export async function drive(
   const tool = contender.tool ?? load.tool;
   const isModern = era === "2026";
   const headers = {
-    ...contender.headers,
     "content-type": "application/json",
     accept: "application/json, text/event-stream",
     "mcp-protocol-version": isModern ? "2026-07-28" : "2025-11-25",
@@ -47,13 +48,18 @@ export async function drive(
     const params = { name: tool, arguments: input, ...(isModern && { _meta: MODERN_META }) };
     return JSON.stringify({ jsonrpc: "2.0", id: ++id, method: "tools/call", params });
   };
-  // Each connection has ids of its own, since one session allows no two alike at once.
-  const setupClient = (client: autocannon.Client) =>
+  let connected = 0;
+  function setupClient(client: autocannon.Client) {
+    const { callers = [] } = contender;
+    const { path, headers: own } = callers[connected++ % callers.length] ?? contender;
+    const common = { path, headers: { ...headers, ...own } };
+    // Each connection has ids of its own, since one session allows no two alike at once.
     client.setRequests(
       Array.isArray(inputs)
-        ? inputs.map((input) => ({ body: bodyOf(input) }))
-        : [{ setupRequest: (request) => ({ ...request, body: bodyOf(inputs()) }) }],
+        ? inputs.map((input) => ({ ...common, body: bodyOf(input) }))
+        : [{ ...common, setupRequest: (request) => ({ ...request, body: bodyOf(inputs()) }) }],
     );
+  }
   let badAnswer: string | undefined;
   const verifyBody = (body: unknown) =>
     String(body).includes(expected) || !(badAnswer = String(body));
@@ -95,7 +101,8 @@ export async function compare(
   load: ToolLoad,
 ): Promise<number[]> {
   const rounds = contenders.map(() => [] as Awaited<ReturnType<typeof drive>>[]);
-  for (const contender of contenders) await drive(contender, load, 32, bench.size(4, 2));
+  // A process goes on getting faster for 10 to 20 seconds, while its code is compiled.
+  for (const contender of contenders) await drive(contender, load, 32, bench.size(15, 2));
   for (let turn = 0; turn < bench.size(5, 1); turn++) {
     for (const [index, contender] of contenders.entries()) {
       rounds[index]?.push(await drive(contender, load, 32, bench.size(4, 3)));

@@ -5,6 +5,7 @@ import { draftCase } from "./draft-case.ts";
 import { consoleScreens } from "./console.ts";
 import { getCase } from "./get-case.ts";
 import { largeProject } from "./large-project.ts";
+import { manyTenants } from "./many-tenants.ts";
 import { neighbours } from "./neighbours.ts";
 import { proxiedCall } from "./proxied-call.ts";
 import { reportResult } from "./report-result.ts";
@@ -14,6 +15,7 @@ import { uploadResults } from "./upload-results.ts";
 
 export const scenarios: Scenario[] = [
   getCase,
+  manyTenants,
   reportResult,
   proxiedCall,
   draftCase,

@@ -1,9 +1,9 @@
 import type { ServerResponse } from "node:http";
 
 /** How many calls of one org the process works on at once, while it serves others too. */
-const PLACES = 2;
+const PLACES = 4;
 /** A call that takes longer is waiting for something else than the processor, and gives up its place. */
-const HOLD_MS = 10;
+const HOLD_MS = 4;
 /** An org is alone once no other has called for this long. */
 const COMPANY_MS = 60_000;
 
