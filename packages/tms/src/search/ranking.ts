@@ -39,6 +39,11 @@ function addScores(scores: Float32Array, postings: Postings, weight: number, ave
   }
 }
 
+/** Apart, because a closure in the loop over all documents would allocate for each of them. */
+function insertInOrder(hits: Hit[], hit: Hit): void {
+  hits.splice(hits.findLastIndex(({ score }) => score >= hit.score) + 1, 0, hit);
+}
+
 /** The best `count` that rank below `after`, and how many match at all. Ties go to the lower id. */
 export function bestHits(
   scores: Float32Array,
@@ -54,7 +59,7 @@ export function bestHits(
     total++;
     if (score <= floor) continue;
     if (after && (score > after.score || (score === after.score && id <= after.id))) continue;
-    hits.splice(hits.findLastIndex((hit) => hit.score >= score) + 1, 0, { id, score });
+    insertInOrder(hits, { id, score });
     if (hits.length > count) hits.pop();
     if (hits.length === count) floor = hits.at(-1)?.score ?? 0;
   }
