@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { Refusal } from "@proctor/contract";
 import { FolderInUse } from "@proctor/db";
 import {
@@ -15,6 +14,7 @@ import {
 } from "@proctor/gateway";
 import { WrongSecret } from "@proctor/guard";
 import { createOrg, recoverAccess } from "@proctor/identity";
+import { limitHeapGrowth } from "@proctor/tms";
 import { Refused, UsageError } from "./errors.ts";
 
 function forCommandLine(error: unknown): never {
@@ -34,8 +34,7 @@ async function onDatabase(work: (core: Core) => Promise<object>): Promise<void> 
 }
 
 export async function serve(): Promise<void> {
-  // Left alone, V8 lets garbage grow to four times the live heap, which an import soon fills.
-  setFlagsFromString("--heap-growing-percent=30");
+  limitHeapGrowth();
   try {
     const gateway = await startGateway(readSettings(process.env));
     const stop = async () => {

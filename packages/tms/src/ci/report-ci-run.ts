@@ -4,6 +4,7 @@ import { runs } from "@proctor/db/runs";
 import { fingerprint } from "@proctor/guard";
 import { and, eq, ne } from "drizzle-orm";
 import { z } from "zod";
+import { asBulkWork } from "../heap-growth.ts";
 import { diagnoseArrivals } from "../diagnosis/store.ts";
 import { releaseReference, resolveRelease } from "../releases/lookup.ts";
 import { whereConfigured } from "../runs/configurations.ts";
@@ -170,7 +171,7 @@ export const reportCiRun = defineOperation({
     const fresh = notAmong(earlier, files);
     const { tests, ...recorded } =
       fresh.length > 0
-        ? await record(context, run, earlier, fresh, input)
+        ? await asBulkWork(() => record(context, run, earlier, fresh, input))
         : { tests: await countTests(db, run), results: 0, keptPersonResults: 0 };
     const { unmatched, ...counts } = tests;
     if (input.uploads) await discardUploads(db, input.uploads);

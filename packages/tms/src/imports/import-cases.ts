@@ -1,6 +1,7 @@
 import { defineOperation, Refusal, withMost } from "@proctor/contract";
 import { columnTargets, limits, openCases } from "@proctor/formats";
 import { z } from "zod";
+import { asBulkWork } from "../heap-growth.ts";
 import {
   discardUploads,
   MEGABYTE,
@@ -43,7 +44,9 @@ export const importFiles = defineOperation({
       name: file.name,
       open: () => openCases(file, { mapping }),
     }));
-    const report = await importCases(context, sources, options).catch(refuseUnreadable);
+    const report = await asBulkWork(() => importCases(context, sources, options)).catch(
+      refuseUnreadable,
+    );
     if (options.dryRun) return report;
     await discardUploads(context.db, uploads);
     if (report.created + report.updated > 0) {
