@@ -1,6 +1,6 @@
 export { openCore, type Core } from "./core.ts";
 export { startGateway, type Gateway } from "./gateway.ts";
-export { manifest, type ManifestEntry } from "./manifest.ts";
+export type { ManifestEntry } from "./manifest.ts";
 export type { ConsentDescription } from "./oauth/consent.ts";
 export { operations } from "./operations.ts";
 export { backUp } from "./operator/backup.ts";
