@@ -17,7 +17,10 @@ async function connectAgents(setup: TestGateway, count: number) {
   await tenant.lead.call("create_run", { title: "Soak", cases });
   const clients = [];
   for (let index = 0; index < count; index++) {
-    clients.push(await (await tenant.agent()).mcp(eras[index % eras.length]));
+    const client = await (await tenant.agent()).mcp(eras[index % eras.length]);
+    // A client compiles the tools' schemas on its first call, which would stall the others here.
+    await client.call("get_case", { key: "TC-1" });
+    clients.push(client);
   }
   return clients;
 }

@@ -26,7 +26,7 @@ export const storedContent = z.strictObject({
   requirements: labels.optional(),
 });
 
-export function valueSchema({ type, options = [] }: CustomField): z.ZodType<FieldValue> {
+function valueSchema({ type, options = [] }: CustomField): z.ZodType<FieldValue> {
   switch (type) {
     case "text":
       return z.string().max(10_000);

@@ -52,7 +52,7 @@ export async function readVersion(
 }
 
 /** The cases with these keys or aliases, each once. */
-export async function readNamedCases(db: TenantDb, references: string[]): Promise<StoredCase[]> {
+async function readNamedCases(db: TenantDb, references: string[]): Promise<StoredCase[]> {
   const found = await resolveCases(db, references);
   return readCases(db, [...new Map(found.map((named) => [named.number, named])).values()]);
 }

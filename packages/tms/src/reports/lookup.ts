@@ -16,7 +16,7 @@ export const reportKeys = keyFormat("REP");
 export const reportReference = z.string().max(200);
 
 /** Some 300 pages. */
-export const MAX_PDF_RESULTS = 10_000;
+const MAX_PDF_RESULTS = 10_000;
 
 export const signOffDecision = z.enum(["accept", "reject"]);
 
