@@ -69,7 +69,8 @@ async function charged(
   let steps = replay.isUnlikely ? lookMeanwhile : lookFirst;
   for (let deadlocks = 0; ; steps = lookFirst) {
     try {
-      const written = await database.transaction(tenantOf(call.caller), steps);
+      const transact = () => database.transaction(tenantOf(call.caller), steps);
+      const written = await (call.allowance?.inTurn(transact) ?? transact());
       if (written instanceof Refusal) throw written;
       return written;
     } catch (error) {
