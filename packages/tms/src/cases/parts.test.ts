@@ -51,3 +51,35 @@ test("a run gives the first part, and its cursor stays with the pinned version",
     /version: the cursor is for version 1/,
   );
 });
+
+test("get_draft leaves a long draft's text to get_case, and then the texts of its changes", async () => {
+  const tenant = await tenantWithCases([{ steps: manySteps }]);
+  const mcp = await (await tenant.agent()).mcp();
+  async function readDraft(key) {
+    const result = await mcp.send("get_draft", { key });
+    expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThan(40_000);
+    return result.structuredContent;
+  }
+
+  const edit = { key: "TC-1", expectedVersion: 1, reason: "Clearer" };
+  await mcp.call("propose_edit", { ...edit, title: "Renamed" });
+  const renamed = await readDraft("D-1");
+  expect(renamed).toMatchObject({
+    steps: [],
+    changes: [{ field: "title", after: "Renamed" }],
+    part: { stepCount: 120 },
+  });
+  expect((await readInParts(mcp, "D-1", renamed.cursor)).steps).toEqual(manySteps);
+
+  const steps = stepsOf(120, "The page shows the total");
+  await mcp.call("propose_edit", { ...edit, key: "D-1", steps });
+  await tenant.lead.call("update_case", { key: "TC-1", expectedVersion: 1, steps: stepsOf(1) });
+  const { changes, stale, part } = await readDraft("D-1");
+  expect(changes.at(-1)).toEqual({ field: "steps", step: 120 });
+  expect(stale).toMatchObject({ caseVersion: 2, conflicts: ["steps"] });
+  expect(part.note).toContain("before and after");
+
+  const whole = await tenant.lead.call("get_draft", { key: "D-1" });
+  expect(whole.steps).toEqual(steps);
+  expect(whole.changes.at(-1)).toMatchObject({ before: manySteps.at(-1), after: steps.at(-1) });
+});

@@ -1,4 +1,4 @@
-import { cutPage, decodeCursor, Refusal, type Principal } from "@proctor/contract";
+import { cutPage, decodeCursor, encodeCursor, Refusal, type Principal } from "@proctor/contract";
 import type { CaseContent, Step } from "@proctor/db/cases";
 import { z } from "zod";
 import { versionNumber } from "./inputs.ts";
@@ -74,6 +74,23 @@ function noteOn(last: Piece | undefined, next: Piece | undefined): string {
   const place = next.step === 0 ? "the text before the steps" : `step ${next.step}`;
   const cut = next.step === last?.step ? `, and it ends in the middle of ${place}` : "";
   return `This is only a part of a long case${cut}. Call get_case with its key and cursor for the next.`;
+}
+
+export const isTooLongFor = (caller: Principal, answer: object) =>
+  caller.grant.kind === "agent" && bytesOf(answer) > MOST_BYTES_WHOLE;
+
+/** Takes the place of the text in an answer that has no room for it. get_case gives it all. */
+export function textToFollow({ steps }: Pick<CaseContent, "steps">, version: number) {
+  const note =
+    "The description, preconditions and steps are left out for length. " +
+    "Call get_case with this key and cursor for them.";
+  return {
+    description: undefined,
+    preconditions: undefined,
+    steps: [],
+    part: { firstStep: 1, stepCount: steps.length, note },
+    cursor: encodeCursor({ version, piece: 0 }),
+  };
 }
 
 /** The content whole or, if an agent's client might cut that, the part that starts at `piece`. */

@@ -1,9 +1,10 @@
-import { defineOperation, type TenantDb } from "@proctor/contract";
+import { defineOperation, type Principal, type TenantDb } from "@proctor/contract";
 import { onlyRow } from "@proctor/db";
 import { z } from "zod";
 import { changedFields, differenceOutput, diffStates } from "../cases/diff.ts";
 import { caseReference } from "../cases/keys.ts";
 import { caseContentOutput } from "../cases/output.ts";
+import { isTooLongFor, partFields, textToFollow } from "../cases/parts.ts";
 import { findSuites } from "../suites/store.ts";
 import { editedCases, type EditedCase } from "./edited-cases.ts";
 import { draftSummaryOutput, similarOutput, summaryOf, warningOutput } from "./output.ts";
@@ -34,6 +35,8 @@ export const draftDetailOutput = draftSummaryOutput.extend({
     .optional(),
 });
 
+type Detail = z.output<typeof draftDetailOutput>;
+
 function editDetail(draft: Draft, { base, current }: EditedCase) {
   const detail = { baseVersion: base.version, changes: diffStates(base, draft) };
   if (!isPending(draft) || (current.version === base.version && !current.archived)) return detail;
@@ -60,7 +63,7 @@ export async function detailsOf(db: TenantDb, drafts: Draft[]) {
       drafts.map(({ suite }) => suite),
     ),
   ]);
-  return drafts.map((draft): z.output<typeof draftDetailOutput> => {
+  return drafts.map((draft): Detail => {
     const edited = cases.get(draft.number);
     return {
       ...summaryOf(draft),
@@ -77,6 +80,22 @@ export async function detailsOf(db: TenantDb, drafts: Draft[]) {
   });
 }
 
+/** Leaves out as much as an agent's client might cut, of what get_case can give in parts. */
+function fitted(caller: Principal, detail: Detail) {
+  if (!isTooLongFor(caller, detail)) return detail;
+  const short = { ...detail, ...textToFollow(detail, detail.version) };
+  const { changes, stale, part } = short;
+  if (!changes || !isTooLongFor(caller, short)) return short;
+  const placesOf = (all: typeof changes) => all.map(({ field, step }) => ({ field, step }));
+  const note = `${part.note} Changes lack before and after: get_case gives each version of the case.`;
+  return {
+    ...short,
+    changes: placesOf(changes),
+    stale: stale && { ...stale, changes: placesOf(stale.changes) },
+    part: { ...part, note },
+  };
+}
+
 export const getDraft = defineOperation({
   name: "get_draft",
   description:
@@ -86,6 +105,7 @@ export const getDraft = defineOperation({
   scope: "read",
   toolset: "drafts",
   input: z.strictObject({ key: caseReference }),
-  output: draftDetailOutput,
-  run: async ({ db }, { key }) => onlyRow(await detailsOf(db, [await readDraft(db, key)])),
+  output: draftDetailOutput.extend(partFields),
+  run: async ({ db, caller }, { key }) =>
+    fitted(caller, onlyRow(await detailsOf(db, [await readDraft(db, key)]))),
 });
