@@ -119,11 +119,12 @@ const selectMiddle = statement<{ middle: number }, []>(
   `select ${middleOf(`cases where ${isCovering}`)} as middle`,
 );
 
+/** About its bytes. A tally grows with the cases that cover its requirement. */
+const sizeOf = ({ tallies }: Count) =>
+  tallies.reduce((size, [key, initials]) => size + 100 + key.length + initials.length, 1_000);
+
 /** Finding every case's last verdict takes a look-up each, and few change between two reads. */
-const remembered = new LRUCache<string, Count>({
-  maxSize: 50_000,
-  sizeCalculation: ({ tallies }) => tallies.length + 10,
-});
+const remembered = new LRUCache<string, Count>({ maxSize: 8_000_000, sizeCalculation: sizeOf });
 
 /** A requirement may have two tallies. `db` must hold no uncommitted write. */
 export async function tallyAll(db: TenantDb, release: number | null): Promise<Tally[]> {
