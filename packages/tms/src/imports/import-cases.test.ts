@@ -71,6 +71,23 @@ describe("importing again", () => {
     expect(counts(await importRecords(lead, added.with(0, twin("voucher"))))).toEqual([0, 1, 3]);
   });
 
+  test.each([0, 500])("finds cases without ids beside %i more, wherever they are", async (more) => {
+    const { lead } = await newTenant();
+    const others = Array.from({ length: more }, (_, index) => record(undefined, `Other ${index}`));
+    const [moved, archived] = [
+      record(undefined, "Add", { suite: "Old" }),
+      record(undefined, "Pay"),
+    ];
+    await importRecords(lead, [moved, archived]);
+    await lead.call("move_suite", { suite: "Old", path: "New" });
+    await lead.call("archive_cases", { keys: ["TC-2"] });
+    const typed = record(undefined, "Remove");
+    await lead.call("create_case", typed);
+    const report = await importRecords(lead, [...others, moved, archived, typed]);
+    expect(counts(report)).toEqual([more, 0, 2]);
+    expect(report.skipped).toMatchObject([{ why: expect.stringContaining("TC-1 was edited") }]);
+  });
+
   test("never gives a record without an id the case of a twin that has one", async () => {
     const { lead } = await newTenant();
     await importRecords(lead, [record("C1", "Pay")]);
@@ -204,6 +221,30 @@ test.skipIf(!usesPostgres)("a large import turns away only its project's writers
   });
   await tenant.lead.call("create_suite", { path: "A" });
 });
+
+test("files that each keep to the limits are refused if together they hold too much", async () => {
+  const { lead } = await newTenant();
+  async function refusalOf(extension, texts) {
+    const uploads = [];
+    for (const [index, text] of texts.entries()) {
+      uploads.push(await upload(lead, `${index}.${extension}`, text));
+    }
+    return (await lead.post("import_cases", { uploads })).json();
+  }
+  const sheet = `Title,Steps\n${"a,b\n".repeat(170_000)}`;
+  expect(await refusalOf("csv", [sheet, sheet, sheet])).toMatchObject({
+    code: "too_large",
+    detail: expect.stringContaining("500000 cases"),
+  });
+  const aliasesOf = (number) => Array.from({ length: 100 }, (_, place) => `${number}x${place}`);
+  const named = jsonLines(
+    Array.from({ length: 900 }, (_, number) => record("", "Add", { aliases: aliasesOf(number) })),
+  );
+  expect(await refusalOf("jsonl", Array(12).fill(named))).toMatchObject({
+    code: "too_large",
+    detail: expect.stringContaining("1000000 ids and aliases"),
+  });
+}, 60_000);
 
 test("a file without cases says so", async () => {
   const { lead } = await newTenant();

@@ -4,7 +4,7 @@ import type { SheetColumns, Where } from "@proctor/formats";
 import type { CaseState } from "../cases/content.ts";
 import { caseKeys } from "../cases/keys.ts";
 import { findCases, type CaseRef } from "../cases/lookup.ts";
-import { fromFile, Namesakes } from "./namesakes.ts";
+import { fromFile, nameOf, Namesakes } from "./namesakes.ts";
 import { identityOf, sourceOf } from "./origins.ts";
 import type { Notices } from "./report.ts";
 import { detached, isCommonId, type Survey } from "./source.ts";
@@ -82,6 +82,7 @@ export class Matcher {
     });
     await this.#matchByName(
       matched.filter(({ id, number }) => id === undefined && number === undefined),
+      batch.length === this.survey.total,
     );
     return matched;
   }
@@ -131,12 +132,14 @@ export class Matcher {
   }
 
   /** Unchanged records choose first, so that a twin added or moved displaces none of them. */
-  async #matchByName(records: Matched[]): Promise<void> {
+  async #matchByName(records: Matched[], isOnlyBatch: boolean): Promise<void> {
     if (records.length === 0) return;
-    const namesakes = (this.#namesakes ??= await Namesakes.load(this.db, (id) =>
-      this.survey.ids.has(id),
+    // Reading every case once costs less than a search for each of many batches.
+    const namesakes = (this.#namesakes ??= await Namesakes.load(
+      this.db,
+      (id) => this.survey.ids.has(id),
+      isOnlyBatch ? records : undefined,
     ));
-    const nameOf = ({ suite, content }: Matched) => identityOf(suite, content.title);
     const pairBy = (digestOf: (record: Matched) => string) =>
       records.flatMap((record) => {
         if (record.number !== undefined) return [];

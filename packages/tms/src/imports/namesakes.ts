@@ -1,6 +1,7 @@
 import type { TenantDb } from "@proctor/contract";
 import { statement } from "@proctor/db";
-import { identitySql } from "./origins.ts";
+import type { Matched } from "./matching.ts";
+import { identityOf, identitySql } from "./origins.ts";
 
 interface Named {
   number: number;
@@ -11,17 +12,39 @@ interface Named {
   state: string | null;
 }
 
-const everyCase = statement<Named, []>(`
+const namesIn = (cases: string) => `
   select number, origin.*,
     ${identitySql(
       "(select path from suites where suites.number = cases.suite)",
       `select content->>'title' from case_versions
        where case_number = number and case_versions.version = cases.version`,
     )} as name
-  from cases left join lateral (
+  from ${cases} left join lateral (
     select id, file, identity, state from case_imports where case_number = number limit 1
   ) origin on true
-  order by number desc`);
+  order by number desc`;
+
+const everyCase = statement<Named, []>(namesIn("cases"));
+
+// A suite may have moved since an import, so what imports wrote is searched in all of them.
+const candidates = statement<Named, [suites: string[], titles: string[], digests: string[]]>(
+  namesIn(`(
+    select case_number as wanted from case_versions
+    where suite = any(array(select number from suites where path = any($1)))
+      and content->>'title' = any($2)
+    union select case_number from case_imports where identity = any($3) or state = any($3)
+  ) found cross join lateral (select * from cases where number = wanted limit 1) cases`),
+);
+
+export const nameOf = ({ suite, content }: Matched) => identityOf(suite, content.title);
+
+const candidatesFor = (db: TenantDb, records: Matched[]) =>
+  candidates(
+    db,
+    records.map(({ suite }) => suite),
+    records.map(({ content }) => content.title),
+    records.flatMap((record) => [nameOf(record), record.identity, record.digest]),
+  );
 
 /** Narrows an identity to the cases that one file wrote. */
 export const fromFile = (file: string, identity: string) => `${identity} ${file}`;
@@ -31,10 +54,11 @@ export class Namesakes {
   /** Newest first, so that taking one is a pop. */
   readonly #numbers = new Map<string, number[]>();
 
-  /** Leaves out the cases that other records of this import will ask for by id. */
-  static async load(db: TenantDb, isAskedFor: (id: string) => boolean): Promise<Namesakes> {
+  /** For any record, or `only` for some. Leaves out the cases that others will ask for by id. */
+  static async load(db: TenantDb, isAskedFor: (id: string) => boolean, only?: Matched[]) {
     const namesakes = new Namesakes();
-    for (const { number, name, id, file, identity, state } of await everyCase(db)) {
+    const cases = await (only ? candidatesFor(db, only) : everyCase(db));
+    for (const { number, name, id, file, identity, state } of cases) {
       if (id !== null && isAskedFor(id)) continue;
       for (const key of new Set([name, identity, state])) {
         if (key !== null) namesakes.#add(key, number);

@@ -49,19 +49,34 @@ function assertStorable(record: CaseRecord, where: Where): void {
 
 const CASES_BETWEEN_REPORTS = 5000;
 
+/** An import remembers each of these to its end, and many files of short rows can hold millions. */
+const MOST = { cases: 500_000, "ids and aliases": 1_000_000 };
+
+function assertAtMost(what: keyof typeof MOST, count: number): void {
+  if (count <= MOST[what]) return;
+  throw new Refusal(
+    "too_large",
+    `One import may hold ${MOST[what]} ${what}. Import fewer at a time.`,
+  );
+}
+
 /** Reads everything once, so that a broken file is refused before any other writer has to wait. */
 export async function survey(
   sources: CaseSource[],
   onProgress: (done: number) => void,
 ): Promise<Survey> {
   const found: Survey = { total: 0, ids: new Map(), highestKeptNumber: 0 };
+  let nameCount = 0;
   for (const source of sources) {
     for await (const entry of (await source.open()).entries()) {
       if (entry.kind !== "case") continue;
       const { record, where } = entry;
       assertStorable(record, where);
       if (++found.total % CASES_BETWEEN_REPORTS === 0) onProgress(found.total);
-      const numbers = [record.id, ...(record.aliases ?? [])].map((id) => keptNumber(id) ?? 0);
+      const names = [record.id ?? [], record.aliases ?? []].flat();
+      assertAtMost("cases", found.total);
+      assertAtMost("ids and aliases", (nameCount += names.length));
+      const numbers = names.map((name) => keptNumber(name) ?? 0);
       found.highestKeptNumber = Math.max(found.highestKeptNumber, ...numbers);
       if (record.id === undefined) continue;
       const first = found.ids.get(record.id);

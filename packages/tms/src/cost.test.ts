@@ -1,8 +1,10 @@
-import { stepsOf, tenantWithCases } from "@proctor/testkit";
+import { jsonLines, stepsOf, tenantWithCases, upload } from "@proctor/testkit";
 import { beforeAll, describe, expect, it } from "vitest";
-import { runOperations } from "./operations.ts";
+import { importFiles } from "./imports/import-cases.ts";
+import { runOperations } from "./runs/operations.ts";
 
 const CASES = 1_500;
+const operations = [...runOperations, importFiles];
 
 const countRows = {
   text: `select sum(pg_stat_get_xact_tuples_returned(oid))::int as rows from pg_class
@@ -26,9 +28,10 @@ describe.each(["custom", "generic"])("rows read in a new project, with %s plans"
         now: clock.now(),
         changed() {},
         progress() {},
+        signal: () => new AbortController().signal,
       };
       const before = await db.$client.query(countRows);
-      await runOperations.find((operation) => operation.name === name).run(context, input);
+      await operations.find((operation) => operation.name === name).run(context, input);
       for (const send of writes) await send();
       return (await db.$client.query(countRows)).rows[0].rows - before.rows[0].rows;
     });
@@ -57,7 +60,7 @@ describe.each(["custom", "generic"])("rows read in a new project, with %s plans"
   });
 
   it("grows no faster than the cases, for uploads and overviews", async () => {
-    const upload = (body) => {
+    const shard = (body) => {
       const tests = Array.from(
         { length: CASES },
         (_, index) => `<testcase name="TC-${index + 1}">${body}</testcase>`,
@@ -66,9 +69,9 @@ describe.each(["custom", "generic"])("rows read in a new project, with %s plans"
       return { files, build: "7", shard: "1", release: "1.0" };
     };
     for (const [name, input] of [
-      ["report_ci_run", upload("<failure/>")],
+      ["report_ci_run", shard("<failure/>")],
       ["get_release", { key: "1.0" }],
-      ["report_ci_run", upload("")],
+      ["report_ci_run", shard("")],
       ["get_run", { key: "R-2" }],
       ["list_run_items", { key: "R-2", failuresFirst: true }],
       ["list_run_suites", { key: "R-2" }],
@@ -78,5 +81,11 @@ describe.each(["custom", "generic"])("rows read in a new project, with %s plans"
     ]) {
       expect.soft((await rowsReadBy(name, input)) / CASES, name).toBeLessThan(30);
     }
+  });
+
+  it("leaves out the cases of other suites, for a small import without ids", async () => {
+    const file = jsonLines([{ title: "New", suite: "Suite 7", steps: stepsOf(1) }]);
+    const uploads = [await upload(tenant.lead, "one.jsonl", file)];
+    expect(await rowsReadBy("import_cases", { uploads })).toBeLessThan(CASES);
   });
 });
