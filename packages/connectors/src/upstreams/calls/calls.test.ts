@@ -37,6 +37,35 @@ test("arguments that break the pinned schema or a rule are not sent", async () =
   expect(Object.keys(inputSchema.properties)).toEqual(["title", "state", "link"]);
 });
 
+test("a field with a default may be left out, whatever the default is", async () => {
+  const page = { type: "object", properties: { size: { default: 20 } }, required: ["size"] };
+  const properties = {
+    query: { type: "string" },
+    // As Python's `label: str = None` is listed.
+    label: { type: "string", default: null },
+    order: { enum: ["new", "old"], default: "" },
+    page,
+  };
+  const inputSchema = { type: "object", properties, required: ["query"] };
+  const { agent, server } = await withUpstream(
+    { find: { ...file, inputSchema } },
+    { find: "read" },
+  );
+  await agent.call("up_find", { query: "cart", page: {} });
+  expect((await agent.refusal("up_find", { page: {} })).message).toBe("query: is required.");
+  expect((await agent.refusal("up_find", { query: "", order: "" })).message).toContain("one of");
+  expect(server.calls.map((call) => call.arguments)).toEqual([{ query: "cart", page: {} }]);
+});
+
+test("a price is a multiple of a cent, though not in binary", async () => {
+  const properties = { price: { type: "number", multipleOf: 0.01 } };
+  const set = { ...file, inputSchema: { type: "object", properties } };
+  const { agent, server } = await withUpstream({ set }, { set: "read" });
+  for (const price of [19.99, 0.07, 1_234_567.89]) await agent.call("up_set", { price });
+  expect((await agent.refusal("up_set", { price: 19.995 })).message).toContain("multiple of");
+  expect(server.calls).toHaveLength(3);
+});
+
 test("a pattern that backtracks for ever is cut short", async () => {
   const inputSchema = {
     type: "object",

@@ -5,7 +5,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { LRUCache } from "lru-cache";
 import type { Definition } from "../protocol/list-tools.ts";
-import type { Fields } from "../protocol/messages.ts";
+import { isFields, type Fields } from "../protocol/messages.ts";
 
 const TIME_LIMIT_MS = 250;
 /** After a check ran out of time, its schema rests, so that a stream of calls cannot stall others. */
@@ -57,6 +57,15 @@ const lenientRegExp = Object.assign(
   { code: "lenientRegExp" },
 );
 
+/** Servers call a field with a default required, and fill it in themselves. */
+function excuseDefaults(_key: string, part: unknown): unknown {
+  if (!isFields(part)) return part;
+  const { required, properties } = part;
+  if (!Array.isArray(required) || !isFields(properties)) return part;
+  const hasDefault = (field: unknown) => isFields(field) && "default" in field;
+  return { ...part, required: required.filter((name) => !hasDefault(properties[String(name)])) };
+}
+
 function build({ $schema, $async, ...schema }: Schema): ValidateFunction {
   const Dialect = /draft-0[467]/.test(String($schema)) ? Ajv : Ajv2020;
   const ajv = new Dialect({
@@ -65,7 +74,8 @@ function build({ $schema, $async, ...schema }: Schema): ValidateFunction {
     meta: false,
     validateSchema: false,
     ownProperties: true,
-    useDefaults: true,
+    // In binary, 19.99 is no whole multiple of 0.01.
+    multipleOfPrecision: 6,
     code: { regExp: lenientRegExp },
   });
   addFormats(ajv);
@@ -77,13 +87,9 @@ function build({ $schema, $async, ...schema }: Schema): ValidateFunction {
 
 function checkWith(validate: ValidateFunction, text: string): SchemaCheck {
   const canRunAway = CAN_RUN_AWAY.test(text);
-  // Servers call a field with a default required and fill it in themselves, as this does in a copy.
-  const hasDefaults = text.includes('"default":');
   let restsUntil = 0;
   const problemsIn = (input: Fields) =>
-    validate(hasDefaults ? structuredClone(input) : input)
-      ? []
-      : (validate.errors ?? []).map(problemOf);
+    validate(input) ? [] : (validate.errors ?? []).map(problemOf);
   if (!canRunAway) return problemsIn;
   return (input) => {
     if (performance.now() >= restsUntil) {
@@ -106,7 +112,8 @@ const compiled = new LRUCache<string, SchemaCheck>({ max: 2_000 });
 export function compileSchema(schema: Schema): SchemaCheck | { problem: string } {
   const text = JSON.stringify(schema);
   try {
-    const check = compiled.get(text) ?? checkWith(build(schema), text);
+    const check =
+      compiled.get(text) ?? checkWith(build(JSON.parse(text, excuseDefaults) as Schema), text);
     compiled.set(text, check);
     return check;
   } catch (error) {
