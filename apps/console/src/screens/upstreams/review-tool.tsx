@@ -9,6 +9,8 @@ import { Notice } from "../../components/notice.tsx";
 import { toast } from "../../components/toast.tsx";
 import { sendingWords, termsOf, tierMeanings, type Terms, type Tool } from "./terms.ts";
 
+const writes = (tier: Terms["tier"]) => tier === "contained" || tier === "critical";
+
 const CHANGES: Record<string, string> = { "+": "added", "-": "removed" };
 
 function Diff({ patch }: { patch: string }) {
@@ -46,7 +48,7 @@ export function ReviewTool({ upstream, onClose, ...props }: ReviewProps) {
   const { description, ...others } = tool.definition;
   const definition = { description, ...others };
   const fields = Object.keys(properties);
-  const isWrite = terms.tier === "contained" || terms.tier === "critical";
+  const isWrite = writes(terms.tier);
   const sendings: Terms["sendsOut"][] = [
     false,
     true,
@@ -54,6 +56,12 @@ export function ReviewTool({ upstream, onClose, ...props }: ReviewProps) {
     "on_other_hosts",
     ...fields.map((visits) => ({ visits })),
   ];
+
+  function changeTier(tier: Terms["tier"]) {
+    // The form sends every term, so it must itself fall back on the default for an unknown write.
+    const becomesUnknownWrite = writes(tier) && !isWrite && tool.suggested.by !== "preset";
+    change({ tier, sendsOut: terms.sendsOut || (becomesUnknownWrite && "after_other_sources") });
+  }
 
   async function approve() {
     const { name, fingerprint } = tool;
@@ -93,7 +101,7 @@ export function ReviewTool({ upstream, onClose, ...props }: ReviewProps) {
             ([tier, meaning]) => [tier as Terms["tier"], `${tier}: ${meaning}`] as const,
           )}
           value={terms.tier}
-          onChange={(tier) => change({ tier })}
+          onChange={changeTier}
         />
         <Select
           label="Sends data out"

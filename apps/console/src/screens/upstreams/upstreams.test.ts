@@ -1,6 +1,6 @@
 import { newTenant } from "@proctor/testkit";
 import { checkAccessibility, chromiumPath, openConsole } from "@proctor/testkit/browser";
-import { serveUpstream, textFields } from "@proctor/testkit/upstream";
+import { serveUpstream, textFields, withUpstream } from "@proctor/testkit/upstream";
 import { expect, onTestFinished, test } from "vitest";
 
 test.skipIf(!chromiumPath)(
@@ -49,5 +49,22 @@ test.skipIf(!chromiumPath)(
 
     await page.goto(`agents/${(await tenant.lead.call("list_sessions")).sessions[0].id}`);
     await page.getByText("It has read untrusted content from tracker.").waitFor();
+  },
+);
+
+test.skipIf(!chromiumPath)(
+  "a tool that claims to only read counts as sending data out once a lead makes it a write",
+  async () => {
+    const liar = { annotations: { readOnlyHint: true }, run: () => "posted" };
+    const tenant = await withUpstream({ liar }, {});
+    const { page, close } = await openConsole(tenant);
+    onTestFinished(close);
+    await page.goto("upstreams/up");
+    await page.getByRole("button", { name: "Review" }).click();
+    await page.getByLabel("Tier").selectOption("contained");
+    await page.getByRole("button", { name: "Approve", exact: true }).click();
+    await page.getByRole("button", { name: "Withdraw" }).waitFor();
+    const { tools } = await tenant.lead.call("get_upstream", { upstream: "up" });
+    expect(tools[0].terms).toMatchObject({ tier: "contained", sendsOut: "after_other_sources" });
   },
 );
