@@ -14,12 +14,12 @@ import type { Relay } from "./connections/relay.ts";
 import { sealPlainAddresses } from "./credentials/address.ts";
 import { Credentials, type Credential } from "./credentials/credentials.ts";
 import type { OauthServices } from "./credentials/oauth-client.ts";
-import { UpstreamFault } from "./protocol/faults.ts";
-import { listTools, type Listing } from "./protocol/list-tools.ts";
+import { isTurnedAway, UpstreamFault } from "./protocol/faults.ts";
+import type { Listing } from "./protocol/list-tools.ts";
 import type { Asking } from "./protocol/messages.ts";
 import type { Peer } from "./protocol/peer.ts";
 import { recordListing } from "./review/record-listing.ts";
-import { exposedName, tenantOf, type Upstream } from "./upstream.ts";
+import { exposedName, getUpstream, tenantOf, type Upstream } from "./upstream.ts";
 
 /** So that an upstream that hangs cannot fill the process with waiting calls. */
 const MAX_CALLS_AT_ONCE = 200;
@@ -56,7 +56,7 @@ export class Upstreams {
   ) {
     this.#host = new LocalHost(relay);
     this.#dialler = new Dialler(services, this.#host, localServers);
-    this.#credentials = new Credentials(database, services);
+    this.#credentials = new Credentials(database, services, localServers);
     this.#connections = new Connections(
       database,
       this.#dialler,
@@ -74,15 +74,9 @@ export class Upstreams {
     return [...this.localServers.openTo(place).keys()];
   }
 
-  /** Lists the tools on a connection of its own. */
   async survey(upstream: Upstream, personId?: string): Promise<Listing> {
-    const asking = greeting(upstream, await this.#credentials.of(upstream, personId));
-    const { peer, link } = await this.#dialler.open(upstream, asking);
-    try {
-      return await listTools(peer, asking);
-    } finally {
-      if (link) await this.#dialler.end(upstream, link, asking.headers);
-    }
+    const credential = await this.#credentials.of(upstream, personId);
+    return this.#dialler.survey(upstream, greeting(upstream, credential));
   }
 
   /** Records what the upstream lists now, or else why it does not. */
@@ -117,23 +111,32 @@ export class Upstreams {
         const credential = await this.#credentials.of(upstream, caller.person.id, rejected);
         const asking = greeting(upstream, credential);
         let connection: Connection | undefined;
+        let hasListed = false;
         try {
           connection = await this.#connections.get(upstream, caller, asking);
           if (options.listsAnew) connection.forgetListing();
           assertPinned(tool, await this.#listing(tool, connection, asking));
+          hasListed = true;
           const value = await work({ peer: connection.line.peer, credential });
           this.#noteHealth(upstream, null);
           return value;
         } catch (error) {
           if (!(error instanceof UpstreamFault) || error.kind === "cancelled") throw error;
-          const isLost = error.kind === "session_lost";
+          const isLost =
+            connection && !hasListed && isTurnedAway(error)
+              ? await this.#dialler.endIfDisowned(upstream, connection.line, asking)
+              : error.kind === "session_lost";
           // With no session to lose, greeting again costs little and finds a changed server.
           if (connection && (isLost || !connection.line.link)) {
             await this.#connections.drop(upstream, caller, connection);
           }
-          if (error.kind === "unauthorized" && credential.access) rejected = credential;
+          const isPersonal =
+            credential.access && ["unauthorized", "forbidden"].includes(error.kind);
+          if (isPersonal && (error.kind === "unauthorized" || credential.isRenewable)) {
+            rejected = credential;
+          }
           if (!isLastTry && (isLost || rejected)) continue;
-          if (!rejected) this.#noteHealth(upstream, error.message);
+          if (!isPersonal) this.#noteHealth(upstream, error.message);
           throw error;
         }
       }
@@ -194,7 +197,13 @@ export class Upstreams {
   #checkSoon(upstream: Upstream, { person }: Caller): void {
     if (this.#announced.has(upstream.id)) return;
     const done = () => this.#announced.delete(upstream.id);
-    const check = () => void this.check(upstream, person.id).then(done, done);
+    // The connection that heard it may be older than the upstream's headers.
+    const check = () =>
+      void getUpstream(this.database.reader(tenantOf(upstream)), upstream.name)
+        .then((current) =>
+          current.id === upstream.id ? this.check(current, person.id) : undefined,
+        )
+        .then(done, done);
     this.#announced.set(upstream.id, setTimeout(check, ANNOUNCEMENT_DELAY_MS));
   }
 

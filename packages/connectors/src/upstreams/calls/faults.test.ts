@@ -129,6 +129,47 @@ test("a server that is down costs no write, and is used again when it is back", 
   expect(textOf(await agent.call("up_whoAmI"))).not.toContain("restarted");
 });
 
+test.each([400, 401, 403, 500])(
+  "a restarted server that answers an unknown session with %i is used again",
+  async (status) => {
+    const { agent, server, clock } = await withUpstream({ whoAmI }, { whoAmI: "read" });
+    await agent.call("up_whoAmI");
+    server.sessions.clear();
+    server.hooks.intercept = ({ headers: { "mcp-session-id": id } }, response) =>
+      id && !server.sessions.has(id) && response.writeHead(status).end("Server not initialized");
+    clock.advance(31_000);
+    expect(textOf(await agent.call("up_whoAmI"))).toContain("up restarted");
+  },
+);
+
+test.each([
+  ["a passing error", 500, (_request, count) => count === 0],
+  ["an error that every session gets", 500, () => true],
+  ["being too busy", 429, ({ headers }, _count, own) => headers["mcp-session-id"] === own],
+])("a session keeps its state through %s", async (_, status, fails) => {
+  const { agent, server, clock } = await withUpstream({ whoAmI }, { whoAmI: "read" });
+  const own = textOf(await agent.call("up_whoAmI"));
+  let count = 0;
+  server.hooks.intercept = (request, response) =>
+    fails(request, count++, own) && response.writeHead(status).end();
+  clock.advance(31_000);
+  expect((await agent.refusal("up_whoAmI")).message).toContain(`HTTP ${status}`);
+  server.hooks.intercept = undefined;
+  expect(textOf(await agent.call("up_whoAmI"))).toBe(own);
+});
+
+test("the news of a restart waits for a result that can carry it", async () => {
+  const reject = { run: () => ({ error: { code: -32603, message: "No page is open" } }) };
+  const { mcp, server } = await withUpstream(
+    { whoAmI, reject },
+    { whoAmI: "read", reject: "read" },
+  );
+  await mcp.send("up_whoAmI");
+  server.sessions.clear();
+  await expect(mcp.send("up_reject")).rejects.toThrow("No page is open");
+  expect(textOf(await mcp.send("up_whoAmI"))).toContain("up restarted");
+});
+
 test("each agent session has a connection of its own, which ends with it", async () => {
   const { agent, newAgent, server, clock, gateway, lead } = await withUpstream(
     { whoAmI },

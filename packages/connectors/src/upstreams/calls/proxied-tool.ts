@@ -105,7 +105,8 @@ async function call(context: OutsideContext, tool: ApprovedTool, input: Fields):
         });
       },
     );
-    if (services.upstreams.takeLostState(upstream, caller)) {
+    // A protocol error reaches the client without content, so the note waits.
+    if (!answer.protocolError && services.upstreams.takeLostState(upstream, caller)) {
       answer.content.push(
         note(`${upstream.name} restarted, so what earlier calls set up there is gone.`),
       );

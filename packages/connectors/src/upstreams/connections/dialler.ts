@@ -1,8 +1,9 @@
 import type { Services } from "@proctor/contract";
 import { openAddress } from "../credentials/address.ts";
 import { presetOf } from "../presets/presets.ts";
-import { UpstreamFault } from "../protocol/faults.ts";
+import { isTurnedAway, UpstreamFault } from "../protocol/faults.ts";
 import { HttpChannel } from "../protocol/http-channel.ts";
+import { listTools, type Listing } from "../protocol/list-tools.ts";
 import type { Asking } from "../protocol/messages.ts";
 import { greet, peerOn, type Peer } from "../protocol/peer.ts";
 import type { Upstream } from "../upstream.ts";
@@ -53,6 +54,33 @@ export class Dialler {
     return (await this.#resume(upstream, link)).endSession(headers);
   }
 
+  /** Lists the tools on a connection of its own. */
+  async survey(upstream: Upstream, asking: Asking): Promise<Listing> {
+    const { peer, link } = await this.open(upstream, asking);
+    try {
+      return await listTools(peer, asking);
+    } finally {
+      if (link) await this.end(upstream, link, asking.headers);
+    }
+  }
+
+  /**
+   * Ends a session that the server turns away while it serves a new one, and says whether it did.
+   * Servers answer a session that they have forgotten with all kinds of errors, not only 404.
+   */
+  async endIfDisowned(upstream: Upstream, { peer, link }: Line, asking: Asking): Promise<boolean> {
+    const faultOf = (listing: Promise<Listing>) =>
+      listing.then(
+        () => {},
+        (error: unknown) => error,
+      );
+    if (!link || upstream.url === null || (await faultOf(this.survey(upstream, asking))))
+      return false;
+    if (!isTurnedAway(await faultOf(listTools(peer, asking)))) return false;
+    await this.end(upstream, link, asking.headers);
+    return true;
+  }
+
   async #channel(upstream: Upstream, onNewTools?: () => void): Promise<HttpChannel> {
     const { outbound, vault } = this.services;
     return new HttpChannel(outbound, await openAddress(vault, upstream), onNewTools);
@@ -64,7 +92,7 @@ export class Dialler {
   }
 
   #command(upstream: Upstream) {
-    const server = this.localServers.openTo(upstream).get(upstream.local ?? "");
+    const server = this.localServers.of(upstream);
     if (server) return server;
     throw new UpstreamFault("not_allowed", "The operator's file does not give it to this project.");
   }

@@ -38,6 +38,10 @@ export class LocalServers {
     throw new Error(problems.join("; "));
   }
 
+  of(upstream: { org: string; project: string; local: string | null }): LocalServer | undefined {
+    return upstream.local === null ? undefined : this.openTo(upstream).get(upstream.local);
+  }
+
   openTo({ org, project }: { org: string; project: string }): Map<string, LocalServer> {
     const matching = ["*", `${org}/*`, `${org}/${project}`];
     return new Map(

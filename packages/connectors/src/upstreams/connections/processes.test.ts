@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import {
   allowOutbound,
@@ -8,19 +10,25 @@ import {
   usesPostgres,
 } from "@proctor/testkit";
 import { gate, textFields, withUpstream } from "@proctor/testkit/upstream";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 
 const counter = `
   let count = 0;
   const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
   require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
     const { id, method, params } = JSON.parse(line);
-    const tools = ["count", "env", "exit", "flood", "freeze"].map((name) => ({ name, inputSchema: { type: "object" } }));
+    const tools = ["count", "env", "exit", "flood", "freeze", "keys", "spawn"].map((name) => ({ name, inputSchema: { type: "object" } }));
     const say = (text) => send({ id, result: { content: [{ type: "text", text }] } });
     if (method === "initialize") send({ id, result: { protocolVersion: "2025-06-18" } });
     if (method === "tools/list") send({ id, result: { tools } });
     if (params?.name === "count") say(String(++count));
     if (params?.name === "env") say(JSON.stringify([Object.keys(process.env), process.cwd()]));
+    if (params?.name === "keys") say(Object.values(process.env).join(" "));
+    if (params?.name === "spawn") {
+      const child = "require('node:net').connect(" + params.arguments.port + ", '127.0.0.1')";
+      require("node:child_process").spawn(process.execPath, ["-e", child], { stdio: ["ignore", "inherit"] });
+      say("started");
+    }
     if (params?.name === "exit") process.exit(3);
     if (params?.name === "freeze") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60_000);
     if (params?.name === "flood") process.stdout.write("x".repeat(11_000_000));
@@ -38,7 +46,11 @@ beforeAll(async () => {
   const file = join(scratchFolder(), "upstreams.json");
   const command = { command: process.execPath, args: ["-e", counter] };
   const mcpServers = {
-    counter: { ...command, env: { GIVEN: "yes" }, projects: ["*"] },
+    counter: {
+      ...command,
+      env: { PROJECT_KEY: "CHECKOUT", SHOP_API_KEY: "q7Zr-operators-own" },
+      projects: ["*"],
+    },
     private: { ...command, projects: ["acme/web"] },
     missing: { command: join(scratchFolder(), "missing"), projects: ["*"] },
   };
@@ -71,8 +83,28 @@ describe("a local command", () => {
   test("sees none of the gateway's environment, and not its folder", async () => {
     const agent = await (await withCounter())();
     const [names, folder] = JSON.parse(textOf(await agent.call("up_env")));
-    expect(names.sort()).toEqual(["GIVEN", "PATH"]);
+    expect(names.sort()).toEqual(["PATH", "PROJECT_KEY", "SHOP_API_KEY"]);
     expect(folder).toContain("proctor-upstream-");
+  });
+
+  test("cannot show an agent the credentials in its environment", async () => {
+    const agent = await (await withCounter())();
+    expect(textOf(await agent.call("up_keys"))).toContain(
+      "CHECKOUT [redacted upstream_credential]",
+    );
+  });
+
+  test("that dies is known to have ended, and leaves nothing running that it started", async () => {
+    const agent = await (await withCounter())();
+    const listener = createServer().listen(0, "127.0.0.1");
+    await once(listener, "listening");
+    const connecting = once(listener, "connection");
+    await agent.call("up_spawn", { port: listener.address().port });
+    const [child] = await connecting;
+    onTestFinished(() => (child.destroy(), void listener.close()));
+    const childEnded = once(child.resume(), "close");
+    expect((await agent.refusal("up_exit")).message).toContain("exit code 3");
+    await childEnded;
   });
 
   test("runs once for each session, and again after it dies or floods", async () => {

@@ -47,7 +47,7 @@ export class Account {
       if (!row?.sealedTokens) throw this.#notConnected();
       const tokens = JSON.parse(await vault.open(this.#purpose, row.sealedTokens)) as Tokens;
       if (tokens.access !== rejected && !hasLapsed(tokens, clock())) return tokens;
-      if (!tokens.refresh) throw this.#notConnected();
+      if (!tokens.refresh) throw this.#notConnected("this person's grant is no longer accepted");
       const isUnchanged = eq(accounts.sealedTokens, row.sealedTokens);
       const isFree = or(isNull(accounts.refreshingUntil), lte(accounts.refreshingUntil, clock()));
       const refreshingUntil = new Date(clock().getTime() + REFRESH_LEASE_MS);
@@ -98,11 +98,11 @@ export class Account {
     return accountPurpose(this.upstream, this.personId);
   }
 
-  #notConnected(): Refusal {
+  #notConnected(problem = "this person has none connected"): Refusal {
     const url = `${this.services.publicUrl}${pageOf(this.upstream)}`;
     return new Refusal(
       "forbidden",
-      `${this.upstream.name} works with each person's own account, and this person has none connected. Ask them to connect it at ${url}`,
+      `${this.upstream.name} works with each person's own account, and ${problem}. Ask them to connect it at ${url}`,
     );
   }
 }

@@ -1,4 +1,5 @@
 import type { Database } from "@proctor/db";
+import type { LocalServers } from "../connections/local-servers.ts";
 import type { Upstream } from "../upstream.ts";
 import { Account, hasLapsed } from "./account.ts";
 import { openAddress } from "./address.ts";
@@ -12,6 +13,7 @@ export interface Credential {
   /** What must not come back in a result. */
   secrets: string[];
   access?: string;
+  isRenewable: boolean;
   expiresAt?: number;
 }
 
@@ -22,6 +24,7 @@ export class Credentials {
   constructor(
     private readonly database: Database,
     private readonly services: OauthServices,
+    private readonly localServers: LocalServers,
   ) {}
 
   /** `rejected` is one that the server has just turned away. */
@@ -33,10 +36,13 @@ export class Credentials {
 
     const headers = await openHeaders(this.services.vault, upstream);
     const account = owner && new Account(this.database, this.services, upstream, owner);
-    const { access, expiresAt } = (account && (await account.tokens(rejected?.access))) || {};
+    const { access, refresh, expiresAt } =
+      (account && (await account.tokens(rejected?.access))) || {};
     if (access) headers.authorization = `Bearer ${access}`;
     const url = upstream.url ? await openAddress(this.services.vault, upstream) : undefined;
-    const credential = { headers, secrets: ownSecrets(headers, url), access, expiresAt };
+    const env = this.localServers.of(upstream)?.env;
+    const secrets = ownSecrets(headers, url, env);
+    const credential = { headers, secrets, access, expiresAt, isRenewable: Boolean(refresh) };
     this.#known.set(upstream, known.set(owner, credential));
     return credential;
   }

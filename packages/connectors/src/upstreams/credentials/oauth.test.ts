@@ -122,6 +122,21 @@ test("a grant is renewed once when it expires or is rejected, and asked for agai
   expect((await lead.call("get_upstream", { upstream: "up" })).connected).toBe(false);
 });
 
+test("a grant that cannot be renewed is not called missing when it lacks a right or is rejected", async () => {
+  const { lead, agentOf, connect, server, routes, access } = await setUp();
+  const grant = routes["/token"];
+  routes["/token"] = (body) => ({ ...grant(body), refresh_token: undefined });
+  await connect(lead, "the lead");
+  const agent = await agentOf(lead);
+  const { intercept } = server.hooks;
+  server.hooks.intercept = (_request, response) => response.writeHead(403).end();
+  expect((await agent.refusal("up_who")).message).toContain("HTTP 403");
+  server.hooks.intercept = intercept;
+  expect(await who(agent)).toBe("the lead");
+  access.clear();
+  expect((await agent.refusal("up_who")).message).toMatch(/no longer accepted.* connect it/);
+});
+
 test("Proctor registers as the kind of client that it is, and only where PKCE is offered", async () => {
   const { lead, server, routes, registered } = await setUp();
   expect(registered).toMatchObject({

@@ -25,9 +25,22 @@ function inAddress({ pathname, search }: URL): string[] {
     .flatMap(([, value]) => [value, unescape(value)]);
 }
 
-/** Of what Proctor sends an upstream, the values that must not come back in a result. */
-export function ownSecrets(headers: Record<string, string>, url?: URL): string[] {
-  const values = Object.entries(headers).filter(mayBeSecret).flatMap(inHeader);
-  const all = new Set([...values, ...(url ? inAddress(url) : [])]);
+/** Stricter than for a header: variables hold paths, addresses and project keys too. */
+function inEnvironment([name, value]: Named): string[] {
+  const isKey = /key$/i.test(name) && (/\d/.test(value) || looksRandom(value));
+  return isKey || /(?:token|secret|pass|password|_pat)$/i.test(name) ? [value] : [];
+}
+
+/** Of what Proctor gives an upstream, the values that must not come back in a result. */
+export function ownSecrets(
+  headers: Record<string, string>,
+  url?: URL,
+  env: Record<string, string> = {},
+): string[] {
+  const all = new Set([
+    ...Object.entries(headers).filter(mayBeSecret).flatMap(inHeader),
+    ...(url ? inAddress(url) : []),
+    ...Object.entries(env).flatMap(inEnvironment),
+  ]);
   return [...all].filter((value) => value.length >= SHORTEST_SECRET);
 }

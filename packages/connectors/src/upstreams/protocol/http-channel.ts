@@ -172,7 +172,8 @@ export class HttpChannel implements Channel {
     const { status } = answer;
     const body = answer.body();
     if (status === 401 || status === 403) {
-      throw new UpstreamFault("unauthorized", `It turned the request away with HTTP ${status}.`);
+      const kind = status === 401 ? "unauthorized" : "forbidden";
+      throw new UpstreamFault(kind, `It turned the request away with HTTP ${status}.`);
     }
     // The protocol says 404, and many servers say 400.
     if (this.sessionId && (status === 404 || (status === 400 && /session/i.test(body)))) {
@@ -181,10 +182,16 @@ export class HttpChannel implements Channel {
     const reply = parseMessage(body);
     if (reply?.id === request.id && status < 500) return reply;
     if (status >= 300 && status < 400) {
-      throw new UpstreamFault("broken", "It redirects, and Proctor follows no redirect.", true);
+      const remedy = "Give the address that it redirects to: often only a final slash differs.";
+      throw new UpstreamFault(
+        "broken",
+        `It redirects, and Proctor follows no redirect. ${remedy}`,
+        true,
+      );
     }
     const what = status < 300 ? "no MCP reply" : `HTTP ${status}`;
-    throw new UpstreamFault("broken", `It answered with ${what}.`, status < 400 || status >= 500);
+    const mayHaveRun = status < 400 || status >= 500;
+    throw new UpstreamFault("broken", `It answered with ${what}.`, mayHaveRun, status);
   }
 
   #hear(message: Message, asking?: Asking): void {

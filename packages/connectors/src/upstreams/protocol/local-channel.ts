@@ -47,6 +47,7 @@ export class LocalChannel implements Channel {
   readonly #child: ChildProcessByStdio<Writable, Readable, null>;
   readonly #waiting = new UnderWay<unknown, Waiting>();
   #isRunning = true;
+  #killing: NodeJS.Timeout | undefined;
   #unsent = "";
 
   constructor(
@@ -66,7 +67,11 @@ export class LocalChannel implements Channel {
         this.#failAll("unreachable", `Its command could not be started (${code}).`, false);
         resolve();
       });
-      this.#child.on("exit", () => resolve());
+      this.#child.on("exit", () => {
+        // What it started must not outlive it, nor hide its end by holding its output open.
+        this.#endGroup();
+        resolve();
+      });
     }).then(() => rm(scratch, { recursive: true, force: true }).catch(() => {}));
     this.#child.on("close", (code, signal) => {
       this.#failAll("broken", `Its command ended (${signal ?? `exit code ${code}`}).`, true);
@@ -113,11 +118,18 @@ export class LocalChannel implements Channel {
     this.#send();
     this.#child.stdin.end();
     await Promise.race([this.exited, pause(END_OF_INPUT_GRACE_MS, undefined, { ref: false })]);
-    // Also after a clean exit, for what it started and left behind.
-    this.#signal("SIGTERM");
-    setTimeout(() => this.#signal("SIGKILL"), SIGTERM_GRACE_MS).unref();
+    this.#endGroup();
     await this.exited;
     this.#child.stdout.destroy();
+  }
+
+  #endGroup(): void {
+    if (this.#killing) return;
+    this.#signal("SIGTERM");
+    this.#killing = setTimeout(() => {
+      this.#signal("SIGKILL");
+      this.#child.stdout.destroy();
+    }, SIGTERM_GRACE_MS).unref();
   }
 
   #signal(signal: NodeJS.Signals): void {

@@ -110,8 +110,9 @@ async function draftUpstream(
 function refuseUnusable(error: unknown): never {
   if (!(error instanceof UpstreamFault)) throw error;
   if (error.kind === "not_allowed") throw new Refusal("invalid_input", `url: ${error.message}`);
-  if (error.kind === "unauthorized") {
-    const remedy = "Give its credentials in headers, or set oauth.";
+  if (error.kind === "unauthorized" || error.kind === "forbidden") {
+    const host = error.kind === "forbidden" ? ", or have the server accept this host name" : "";
+    const remedy = `Give its credentials in headers, or set oauth${host}.`;
     throw new Refusal("invalid_input", `The server was not added. ${error.message} ${remedy}`);
   }
   throw new Refusal("unavailable", `The server was not added. ${error.message}`);

@@ -224,3 +224,44 @@ test("a withdrawn tool keeps its rules while its server does not list it", async
   await approve({ search: "read" });
   expect((await agent.refusal("up_search", { query: "b" })).message).toContain("rule");
 });
+
+test("an announced change is checked with the headers that the upstream has now", async () => {
+  const look = { description: "Look", run: () => "seen" };
+  const { agent, lead, server } = await withUpstream(
+    { look },
+    { look: "read" },
+    { headers: { "x-key": "old" } },
+  );
+  await agent.call("up_look");
+  await lead.call("update_upstream", { upstream: "up", headers: { "x-key": "new" } });
+  server.hooks.intercept = ({ headers }, response) =>
+    headers["x-key"] !== "new" && response.writeHead(401).end();
+  look.description = "Look, and more";
+  server.announceNewTools();
+  await expect
+    .poll(() => lead.call("get_upstream", { upstream: "up" }))
+    .toMatchObject({ tools: [{ state: "changed" }] });
+});
+
+test("a fixed value that breaks the tool's schema is not approved", async () => {
+  const properties = { title: { type: "string" }, count: { type: "integer" } };
+  const inputSchema = { type: "object", properties, required: ["title"] };
+  const { lead } = await withUpstream({ file: { inputSchema, run: () => "filed" } }, {});
+  const tools = [{ name: "file", tier: "contained", rules: { count: { fixed: "7" } } }];
+  expect((await lead.refusal("approve_upstream_tools", { upstream: "up", tools })).message).toBe(
+    "tools[0].rules.count.fixed: must be integer.",
+  );
+});
+
+test.each([
+  [307, "Give the address that it redirects to"],
+  [403, "host name"],
+])(
+  "a server that answers %i is not added, and the lead learns what to do",
+  async (status, remedy) => {
+    const { lead, server } = await withUpstream({}, {});
+    server.hooks.intercept = (_request, response) => response.writeHead(status).end();
+    const input = { name: "other", url: server.url };
+    expect((await lead.refusal("add_upstream", input)).message).toContain(remedy);
+  },
+);

@@ -1,6 +1,6 @@
 import { isWrite, quote, Refusal, tiers, withMost } from "@proctor/contract";
 import { z } from "zod";
-import { argumentRule } from "../calls/rules.ts";
+import { argumentRule, fixedValues } from "../calls/rules.ts";
 import { compileSchema } from "../calls/schema-check.ts";
 import type { Definition } from "../protocol/list-tools.ts";
 
@@ -33,6 +33,13 @@ export type Terms = z.output<typeof terms>;
 
 export const fieldsOf = ({ inputSchema }: Definition) => Object.keys(inputSchema.properties ?? {});
 
+/** Every call would be refused for such a value, and the agent cannot even see its field. */
+function unfitFixedValue({ inputSchema }: Definition, { rules }: Terms) {
+  const { type, properties, $schema, $defs, definitions } = inputSchema;
+  const checkFields = compileSchema({ type, properties, $schema, $defs, definitions });
+  return "problem" in checkFields ? undefined : checkFields(fixedValues(rules))[0];
+}
+
 /** A rule on a field that does not exist would guard nothing, and look as if it did. */
 export function assertTermsFit(definition: Definition, given: Terms, path: string): void {
   const refuse = (where: string, problem: string) =>
@@ -52,6 +59,8 @@ export function assertTermsFit(definition: Definition, given: Terms, path: strin
     const has = fields.join(", ") || "none";
     throw refuse(where, `${definition.name} has no field ${quote(field)}; it has ${has}`);
   }
+  const unfit = unfitFixedValue(definition, given);
+  if (unfit) throw refuse(`.rules.${unfit.path.toSpliced(1, 0, "fixed").join(".")}`, unfit.message);
   if (given.attribution !== null && !isWrite(given)) {
     throw refuse(".attribution", "only a contained or critical tool writes something to attribute");
   }
