@@ -1,62 +1,73 @@
 import type { Socket } from "node:net";
 import type { Queryable } from "@proctor/contract";
 import pg from "pg";
+import { Batch, type Member } from "./batch.ts";
 import { DatabaseUnavailable } from "./errors.ts";
 
 export const socketOf = (client: pg.Client) => client.connection.stream as Socket;
 
-/** Our own statements go as a ready `Query`: `pg` copies a config slowly, by its descriptors. */
-function send(client: pg.ClientBase, config: pg.QueryConfig, values?: unknown[]) {
-  const { name, text } = config;
-  const isFromDrizzle = config.types !== undefined;
-  if (isFromDrizzle) return client.query(config, values);
-  return new Promise<pg.QueryResult>((resolve, reject) => {
-    const query = new pg.Query(text, values ?? config.values, (error, result) =>
-      error ? reject(error) : resolve(result),
-    );
-    client.query(Object.assign(query, { name }));
-  });
-}
+/** Without values or a name, a text may hold several statements, which a batch cannot take. */
+const isScript = ({ config, values }: Member) => !config.name && values.length === 0;
 
-/** A pooled connection on loan. Statements sent in one tick leave in one packet. */
+/** A pooled connection on loan. Statements sent in one tick leave in one packet, as one batch. */
 export class Connection implements Queryable {
-  #client: pg.PoolClient | undefined;
-  #broken = false;
+  #isOnLoan = true;
+  #isBroken = false;
+  #unsent: Member[] = [];
 
   constructor(
-    client: pg.PoolClient,
+    private readonly client: pg.PoolClient,
     private readonly onReturn: () => void,
-  ) {
-    this.#client = client;
-  }
+  ) {}
 
-  async query(config: pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
-    // By now the connection may be serving another tenant.
-    if (!this.#client) throw new Error("A database handle was used after its transaction ended");
-    const socket = socketOf(this.#client);
-    if (socket.writableCorked === 0) {
-      socket.cork();
-      process.nextTick(() => socket.uncork());
-    }
-    try {
-      return await send(this.#client, config, values);
-    } catch (error) {
-      if (error instanceof pg.DatabaseError && error.severity === "ERROR") throw error;
-      this.#broken = true;
-      throw new DatabaseUnavailable(error);
-    }
+  query(config: pg.QueryConfig, values: unknown[] = config.values ?? []): Promise<pg.QueryResult> {
+    return new Promise((resolve, reject) => {
+      // By now the connection may be serving another tenant.
+      if (!this.#isOnLoan)
+        throw new Error("A database handle was used after its transaction ended");
+      const fail = (error: Error) => reject(this.#explain(error));
+      if (this.#unsent.push({ config, values, resolve, reject: fail }) === 1) process.nextTick(() => this.#send());
+    });
   }
 
   /** Sends the last statements, and returns the connection once the server has answered them all. */
-  async finish<T>(send: () => Promise<T>[]): Promise<T[]> {
-    const client = this.#client;
+  async finish<T>(send: () => Promise<T>[]): Promise<PromiseSettledResult<T>[]> {
     const sent = send();
-    this.#client = undefined;
-    await Promise.allSettled(sent);
-    if (client) {
-      client.release(this.#broken);
-      this.onReturn();
-    }
-    return Promise.all(sent);
+    this.#isOnLoan = false;
+    this.#send();
+    const outcomes = await Promise.allSettled(sent);
+    const hasFailed = outcomes.some(({ status }) => status === "rejected");
+    // The failure may have made the server skip a COMMIT.
+    if (hasFailed && !this.#isBroken) await this.client.query("rollback").catch(this.#explain);
+    this.client.release(this.#isBroken);
+    this.onReturn();
+    return outcomes;
   }
+
+  readonly #explain = (error: Error): Error => {
+    if (error instanceof pg.DatabaseError && error.severity === "ERROR") return error;
+    this.#isBroken = true;
+    return new DatabaseUnavailable(error);
+  };
+
+  #send(): void {
+    if (this.#unsent.length === 0) return;
+    const socket = socketOf(this.client);
+    socket.cork();
+    const members: Member[] = [];
+    const sendMembers = () => members.length > 0 && this.client.query(new Batch(members.splice(0)));
+    for (const member of this.#unsent.splice(0)) {
+      if (isScript(member)) {
+        sendMembers();
+        this.client.query(member.config).then(member.resolve, member.reject);
+      } else members.push(member);
+    }
+    sendMembers();
+    socket.uncork();
+  }
+}
+
+export function valueOf<T>(outcome: PromiseSettledResult<T> | undefined): T {
+  if (outcome?.status === "fulfilled") return outcome.value;
+  throw outcome?.reason;
 }

@@ -2,9 +2,11 @@ import type { Db, Insert, Queryable, Tenant, TenantDb, Transaction } from "@proc
 import { NodePgDatabase, NodePgSession, type NodePgClient } from "drizzle-orm/node-postgres";
 import { PgDialect } from "drizzle-orm/pg-core";
 import pg from "pg";
+import { valueOf } from "./connection.ts";
 import { sendTogether } from "./inserts.ts";
 import { Lender, SYSTEM } from "./lender.ts";
 import { timeLimits, type TimeLimits } from "./limits.ts";
+import { BEGIN, COMMIT, setLocally, type Settings } from "./local-settings.ts";
 import { behindOpening } from "./opening.ts";
 import { Reads } from "./reads.ts";
 import { onlyRow, statement } from "./statement.ts";
@@ -21,20 +23,18 @@ function drizzleOver(client: Queryable): Db {
   return Object.assign(new NodePgDatabase(dialect, session, undefined), { $client: client });
 }
 
-/** Local settings end with the transaction, so a pooler in transaction mode is safe. */
-function becomeTenant({ orgId, projectId = "" }: Tenant): string {
-  return (
-    `set local role proctor_tenant; set local proctor.org = ${pg.escapeLiteral(orgId)}; ` +
-    `set local proctor.project = ${pg.escapeLiteral(projectId)}`
-  );
-}
+const asTenant = ({ orgId, projectId = "" }: Tenant): Settings => ({
+  role: "proctor_tenant",
+  "proctor.org": orgId,
+  "proctor.project": projectId,
+});
 
 /**
  * A connection keeps its plans, so one made while a table was small would go on reading all of it
  * after a large import. Every tenant query has an index to use, and none runs long enough to repay
  * compiling it.
  */
-const STEADY_PLANS = "set local enable_seqscan = off; set local jit = off";
+const STEADY_PLANS = { enable_seqscan: "off", jit: "off" };
 
 const enterProject = statement(
   "select set_config('proctor.project', id::text, true) from projects where id = $1",
@@ -46,6 +46,8 @@ export class Database {
   readonly #lender: Lender;
   readonly #reads: Reads;
   readonly #limits: TimeLimits;
+  /** How long any transaction may wait, and be waited for. */
+  readonly #waits: Settings;
 
   constructor(
     readonly pool: pg.Pool,
@@ -57,21 +59,29 @@ export class Database {
     },
   ) {
     this.#limits = options.limits ?? timeLimits;
+    const { lock, idleTransaction } = this.#limits;
+    this.#waits = this.#within({ lock, idle_in_transaction_session: idleTransaction });
     this.#lender = new Lender(pool, this.#limits, options.watchdog);
     this.#reads = new Reads(this.#lender);
     this.system = drizzleOver({
       query: async (config, values) => {
         const connection = await this.#lender.borrow(SYSTEM);
-        return onlyRow(await connection.finish(() => [connection.query(config, values)]));
+        const [outcome] = await connection.finish(() => [connection.query(config, values)]);
+        return valueOf(outcome);
       },
     });
   }
 
   /** A handle that cannot write and holds no connection: each statement is one round trip. */
   reader(tenant: Tenant, statementMs = this.#limits.read): TenantDb {
-    const begin = `begin read only; ${STEADY_PLANS}; ${this.#within("statement", statementMs)}${becomeTenant(tenant)}`;
-    const query: Queryable["query"] = (config, values) =>
-      this.#reads.query(tenant.orgId, begin, config, values);
+    const settings = {
+      ...STEADY_PLANS,
+      ...this.#within({ statement: statementMs }),
+      ...asTenant(tenant),
+    };
+    const key = Object.values(settings).join();
+    const reader = { org: tenant.orgId, key, settings: setLocally(settings) };
+    const query: Queryable["query"] = (config, values) => this.#reads.query(reader, config, values);
     return Object.assign(drizzleOver({ query }), { tenant });
   }
 
@@ -83,9 +93,10 @@ export class Database {
   ): Promise<T> {
     const closing: (() => Promise<unknown>)[] = [];
     const inserts: [Insert, unknown[]][] = [];
+    const settings = this.#within({ statement: statementMs });
     return this.#transact(
       tenant.orgId,
-      `${this.#within("statement", statementMs)}${STEADY_PLANS}; ${becomeTenant(tenant)}`,
+      [BEGIN, setLocally(Object.assign(settings, this.#waits, STEADY_PLANS, asTenant(tenant)))],
       closing,
       (handle) => {
         const db: Transaction = Object.assign(handle, {
@@ -97,7 +108,7 @@ export class Database {
           async inProject<R>(projectId: string, inside: () => Promise<R>) {
             onlyRow(await enterProject(db, projectId));
             const value = await inside();
-            await db.$client.query({ text: becomeTenant(tenant) });
+            await db.$client.query(setLocally(asTenant(tenant)));
             return value;
           },
         });
@@ -107,38 +118,39 @@ export class Database {
   }
 
   systemTransaction<T>(work: (db: Db) => Promise<T>): Promise<T> {
-    return this.#transact(SYSTEM, "", [], work);
+    // SET takes no snapshot, so that `work` may still choose its isolation level.
+    const sets = Object.entries(this.#waits).map(([name, ms]) => `set local ${name} = ${ms}`);
+    return this.#transact(SYSTEM, [{ text: ["begin", ...sets].join("; ") }], [], work);
   }
 
   /** The embedded database has no timers, and nobody else to hold up. */
-  #within(what: "statement" | "lock" | "idle_in_transaction_session", ms: number): string {
-    return this.kind === "embedded" ? "" : `set local ${what}_timeout = ${ms}; `;
+  #within(limits: Record<string, number>): Settings {
+    const timed = this.kind === "embedded" ? [] : Object.entries(limits);
+    return Object.fromEntries(timed.map(([what, ms]) => [`${what}_timeout`, String(ms)]));
   }
 
   async #transact<T>(
     org: string,
-    settings: string,
+    opening: pg.QueryConfig[],
     closing: (() => Promise<unknown>)[],
     work: (db: Db) => Promise<T>,
   ): Promise<T> {
-    const { lock, idleTransaction } = this.#limits;
-    const limits =
-      this.#within("lock", lock) + this.#within("idle_in_transaction_session", idleTransaction);
     const connection = await this.#lender.borrow(org);
     let result: T;
     try {
-      const opened = connection.query({ text: `begin; ${limits}${settings}` });
+      const opened = Promise.all(opening.map((config) => connection.query(config)));
       result = await work(drizzleOver(behindOpening(connection, opened)));
       await opened;
     } catch (error) {
-      await connection.finish(() => [connection.query({ text: "rollback" })]).catch(() => {});
+      await connection.finish(() => [connection.query({ text: "rollback" })]);
       throw error;
     }
     const commit = async () => {
-      const { command } = await connection.query({ text: "commit" });
+      const { command } = await connection.query(COMMIT);
       if (command !== "COMMIT") throw new Error("A failed statement rolled the transaction back");
     };
-    await connection.finish(() => [...closing.map(async (send) => send()), commit()]);
+    const sent = await connection.finish(() => [...closing.map(async (send) => send()), commit()]);
+    sent.forEach(valueOf);
     return result;
   }
 

@@ -1,17 +1,22 @@
 import type pg from "pg";
-import type { Connection } from "./connection.ts";
+import { valueOf, type Connection } from "./connection.ts";
 import { postgresError } from "./errors.ts";
 import type { Lender } from "./lender.ts";
+import { BEGIN_READING, COMMIT } from "./local-settings.ts";
 
 const MAX_SHARED = 32;
-const TRANSACTION_ABORTED = "25P02";
-const NEVER_PREPARED = "26000";
 
-type Outcomes = PromiseSettledResult<pg.QueryResult>[];
+/** Whom a read is for: the org whose share of the pool it takes, and the statement that says so. */
+export interface Reader {
+  org: string;
+  /** The same for readers with the same settings. */
+  key: string;
+  settings: pg.QueryConfig;
+}
 
 interface Flight {
   queries: [config: pg.QueryConfig, values?: unknown[]][];
-  outcomes: Promise<Outcomes>;
+  outcomes: Promise<PromiseSettledResult<pg.QueryResult>[]>;
 }
 
 /**
@@ -24,49 +29,43 @@ export class Reads {
 
   constructor(private readonly lender: Lender) {}
 
-  async query(
-    org: string,
-    begin: string,
-    config: pg.QueryConfig,
-    values?: unknown[],
-  ): Promise<pg.QueryResult> {
+  async query(reader: Reader, config: pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
     const flight = config.name
-      ? this.#shared(config.name + begin, org, begin)
-      : this.#depart(org, begin);
+      ? this.#shared(config.name + reader.key, reader)
+      : this.#depart(reader);
     const seat = flight.queries.push([config, values]) - 1;
-    const outcome = (await flight.outcomes)[seat];
-    if (outcome?.status === "fulfilled") return outcome.value;
+    const outcomes = await flight.outcomes;
+    const before = outcomes[seat - 1];
     // An earlier read's error ended the shared transaction, through no fault of this one.
-    const code = postgresError(outcome?.reason)?.code;
-    if (seat > 0 && (code === TRANSACTION_ABORTED || code === NEVER_PREPARED)) {
-      return this.query(org, begin, { ...config, name: undefined }, values);
+    if (before?.status === "rejected" && postgresError(before.reason)) {
+      return this.query(reader, { ...config, name: undefined }, values);
     }
-    throw outcome?.reason;
+    return valueOf(outcomes[seat]);
   }
 
-  #shared(key: string, org: string, begin: string): Flight {
+  #shared(key: string, reader: Reader): Flight {
     const boarding = this.#boarding.get(key);
     if (boarding && boarding.queries.length < MAX_SHARED) return boarding;
     const flight: Flight = this.#depart(
-      org,
-      begin,
+      reader,
       () => this.#boarding.get(key) === flight && this.#boarding.delete(key),
     );
     this.#boarding.set(key, flight);
     return flight;
   }
 
-  #depart(org: string, begin: string, closeDoors?: () => unknown): Flight {
+  #depart({ org, settings }: Reader, closeDoors?: () => unknown): Flight {
     const queries: Flight["queries"] = [];
     const send = async (connection: Connection) => {
-      let outcomes: Outcomes = [];
-      await connection.finish<unknown>(() => [
-        connection.query({ text: begin }),
-        Promise.allSettled(queries.map((query) => connection.query(...query))).then(
-          (all) => (outcomes = all),
-        ),
-        connection.query({ text: "commit" }),
+      const [begun, settled, ...outcomes] = await connection.finish(() => [
+        connection.query(BEGIN_READING),
+        connection.query(settings),
+        ...queries.map((query) => connection.query(...query)),
+        connection.query(COMMIT),
       ]);
+      // No answer counts unless it was read as the tenant.
+      valueOf(begun);
+      valueOf(settled);
       return outcomes;
     };
     return { queries, outcomes: this.lender.borrow(org).finally(closeDoors).then(send) };

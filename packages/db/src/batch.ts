@@ -1,0 +1,94 @@
+import pg from "pg";
+import { prepareValue } from "pg/lib/utils.js";
+
+export interface Member {
+  config: pg.QueryConfig & { rowMode?: string };
+  values: unknown[];
+  resolve: (result: pg.QueryResult) => void;
+  reject: (error: Error) => void;
+}
+
+/** What `pg` has on a result and does not declare. */
+type Result = pg.Result & {
+  addFields(fields: unknown): void;
+  parseRow(fields: unknown): pg.QueryResultRow;
+  addCommandComplete(message: unknown): void;
+};
+
+const resultFor = ({ config }: Member) =>
+  new pg.Result(config.rowMode ?? "", config.types as typeof pg.types) as Result;
+
+/** By name, what each connection has prepared, as an empty result that can parse its rows. */
+const preparedOn = new WeakMap<pg.Connection, Map<string, Result>>();
+
+/**
+ * Statements that the server answers in one packet. `pg` has it flush after each, which costs both
+ * sides more than a small statement does. The first to fail gives its error to those behind it,
+ * which the server skips. Outside a transaction, a batch would commit as a whole.
+ */
+export class Batch extends pg.Query {
+  #prepared: Map<string, Result> | undefined;
+  readonly #parsers: Result[] = [];
+  readonly #results: Result[];
+  #answered = 0;
+
+  constructor(private readonly members: Member[]) {
+    super("");
+    this.#results = members.map(resultFor);
+  }
+
+  override submit = (connection: pg.Connection): Error | undefined => {
+    let bound;
+    try {
+      bound = this.members.map(({ values }) => values.map((value) => prepareValue(value)));
+    } catch (error) {
+      return error as Error;
+    }
+    this.#prepared = preparedOn.get(connection);
+    if (!this.#prepared) preparedOn.set(connection, (this.#prepared = new Map()));
+    connection.stream.cork();
+    for (const [place, member] of this.members.entries()) {
+      const { name = "", text } = member.config;
+      const known = this.#prepared.get(name);
+      this.#parsers.push(known ?? resultFor(member));
+      // A statement that failed, or is still on its way, may have left its name taken.
+      if (!known && name) connection.close({ type: "S", name }, true);
+      if (!known) connection.parse({ name, text, types: [] }, true);
+      connection.bind({ statement: name, values: bound[place] }, true);
+      if (!known) connection.describe({ type: "P" }, true);
+      connection.execute(null, true);
+    }
+    connection.sync();
+    connection.stream.uncork();
+    return undefined;
+  };
+
+  // `pg` calls these as the server answers.
+
+  handleRowDescription({ fields }: { fields: unknown }): void {
+    this.#parsers[this.#answered]?.addFields(fields);
+  }
+
+  handleDataRow({ fields }: { fields: unknown }): void {
+    const parser = this.#parsers[this.#answered];
+    if (parser) this.#results[this.#answered]?.rows.push(parser.parseRow(fields));
+  }
+
+  handleCommandComplete(message: unknown): void {
+    const place = this.#answered++;
+    const [name, parser] = [this.members[place]?.config.name, this.#parsers[place]];
+    if (name && parser) this.#prepared?.set(name, parser);
+    this.#results[place]?.addCommandComplete(message);
+  }
+
+  handleError(error: Error): void {
+    // An error after the last answer is that of the statement's own commit.
+    const failed = this.members.splice(Math.min(this.#answered, this.members.length - 1));
+    this.handleReadyForQuery();
+    for (const member of failed) member.reject(error);
+  }
+
+  handleReadyForQuery(): void {
+    for (const [place, result] of this.#results.entries()) this.members[place]?.resolve(result);
+  }
+}
