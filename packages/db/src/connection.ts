@@ -26,7 +26,8 @@ export class Connection implements Queryable {
       if (!this.#isOnLoan)
         throw new Error("A database handle was used after its transaction ended");
       const fail = (error: Error) => reject(this.#explain(error));
-      if (this.#unsent.push({ config, values, resolve, reject: fail }) === 1) process.nextTick(() => this.#send());
+      if (this.#unsent.push({ config, values, resolve, reject: fail }) === 1)
+        process.nextTick(() => this.#send());
     });
   }
 

@@ -1,4 +1,4 @@
-import { indexEventsSql } from "@proctor/guard";
+import { INDEXED, INDEXING } from "@proctor/guard";
 import { ciRun, errors, furnish, type TestTenant } from "@proctor/testkit";
 import { raiseBudgets, seedCases } from "../harness/cases.ts";
 import { auditSql, draftsSql, requirementsSql, runsSql } from "./history.ts";
@@ -31,10 +31,10 @@ export async function buildHistory(tenant: TestTenant, { cases, runs, events }: 
     ]);
   };
   // As the sealer would have indexed them.
-  const indexing = indexEventsSql("grant_label = 'bench'").replaceAll(
-    "$1",
-    `'${tenant.org.id}'::uuid`,
-  );
+  const indexing = `
+    with events as not materialized (
+      select ${INDEXED} from audit_events where org_id = $1 and grant_label = 'bench' offset 0
+    ), ${INDEXING} select`.replaceAll("$1", `'${tenant.org.id}'::uuid`);
   await Promise.all([testData(), inBulk(tenant, [...auditSql(cases, events), indexing])]);
   await tenant.gateway.database.pool.query("vacuum analyze");
 }

@@ -3,7 +3,7 @@ import { Gauge, type Registry } from "prom-client";
 import type { Core } from "../core.ts";
 
 const backlogs = statement<{ unsealed: number; jobWait: number }>(`
-  select (select count(*) from audit_unsealed)::int as unsealed,
+  select (select coalesce(sum(cardinality(ids)), 0) from audit_unsealed)::int as unsealed,
     (select coalesce(extract(epoch from now() - min(start_after)), 0)::float from pgboss.job
       where state < 'active' and start_after < now()) as "jobWait"`);
 

@@ -39,11 +39,13 @@ async function firstReleaseDatabase() {
   return database;
 }
 
+const AS_THEN = { audit_unsealed: "(select org_id, unnest(ids) as id from audit_unsealed)" };
+
 /** Fills the columns that `db` has with today's rows. */
 async function copyRows(db) {
   await run(db, "set local session_replication_role = replica");
   for (const { name, columns } of await listTables(db)) {
-    const query = `select json_agg(t)::text as rows from ${name} t`;
+    const query = `select json_agg(t)::text as rows from ${AS_THEN[name] ?? name} t`;
     const [{ rows }] = await run(source.database.system, query);
     const list = columns.map((column) => `"${column}"`).join();
     const given = `select ${list} from json_populate_recordset(null::${name}, $1)`;

@@ -17,11 +17,16 @@ export interface Checkpoint {
   signature: string;
 }
 
-/** Events that wait for the sealer. It stays small, however large the log grows. */
+/** Events that wait for the sealer, in a row for each insert. It stays small, however large the log. */
 export const auditUnsealed = pgTable(
   "audit_unsealed",
-  { orgId: orgId(), id: uuid("id").notNull() },
-  (table) => [primaryKey({ columns: [table.orgId, table.id] }), orgPolicy()],
+  {
+    orgId: orgId(),
+    /** The lowest of `ids`. */
+    first: uuid("first").notNull(),
+    ids: uuid("ids").array().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.orgId, table.first] }), orgPolicy()],
 );
 
 /** One row seals a batch, so that sealing neither rewrites an event nor adds a row for each. */

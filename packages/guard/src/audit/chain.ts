@@ -4,9 +4,10 @@ import { auditAnchors, auditCheckpoints, type Checkpoint } from "@proctor/db/aud
 import { desc, eq } from "drizzle-orm";
 import { CHAIN_START, extend, isSigned, type CheckpointKey, type Position } from "./checkpoint.ts";
 import { RECORD } from "./record.ts";
-import { forgetRemovedEvents, indexEvents } from "./terms.ts";
+import { forgetRemovedEvents, INDEXED, INDEXING } from "./terms.ts";
 import type { Witness } from "./witness.ts";
 
+/** A seal takes whole inserts, until it has this many events. */
 const BATCH = 2_000;
 
 // Plans are kept, and one made while the log was small would go on reading all of it.
@@ -31,19 +32,22 @@ interface Batch {
   newest: Date;
 }
 
+// Each event is fetched by its key, whatever the statistics say, and once for both its uses.
 const takeBatch = statement<Batch, [org: string]>(`
-  with taken as (
-    delete from audit_unsealed where ctid = any(array(
-      select ctid from audit_unsealed where org_id = $1 order by id limit ${BATCH}))
-    returning id as taken_id
-  ), digested as materialized (
-    select event.* from taken, lateral (
-      select id, time, encode(sha256(convert_to(${RECORD}, 'UTF8')), 'hex') as digest
+  with waiting as (
+    select ctid, sum(cardinality(ids)) over (order by first) - cardinality(ids) as ahead
+    from audit_unsealed where org_id = $1 order by first limit ${BATCH}
+  ), taken as (
+    delete from audit_unsealed where ctid = any(array(select ctid from waiting where ahead < ${BATCH}))
+    returning ids
+  ), events as materialized (
+    select event.* from (select unnest(ids) as taken_id from taken order by 1) ids, lateral (
+      select id, time, encode(sha256(convert_to(${RECORD}, 'UTF8')), 'hex') as digest, ${INDEXED}
       from audit_events where org_id = $1 and id = taken_id limit 1) event
-  )
-  select array_agg(id order by id)::text as ids, string_agg(digest, ' ' order by id) as digests,
+  ), ${INDEXING}
+  select array_agg(id)::text as ids, string_agg(digest, ' ') as digests,
     min(time) as oldest, max(time) as newest
-  from digested`);
+  from events`);
 
 const storeSeal = statement(`
   insert into audit_checkpoints (org_id, last, checkpoint, event_ids, hashes, oldest, newest)
@@ -124,12 +128,11 @@ export class AuditChain {
       });
       const { ids, oldest, newest } = batch;
       await storeSeal(db, orgId, checkpoint.last, checkpoint, ids, hashes.join(""), oldest, newest);
-      await indexEvents(db, orgId, ids);
       return checkpoint;
     });
     if (!sealed) return false;
     await this.witness.remember(sealed).catch(() => {});
-    return sealed.last - sealed.first + 1 === BATCH;
+    return sealed.last - sealed.first + 1 >= BATCH;
   }
 
   async removeDue(orgId: string, limits: RetentionLimits, signal: AbortSignal): Promise<void> {

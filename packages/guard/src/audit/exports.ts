@@ -7,4 +7,4 @@ export { auditChainOperations } from "./operations.ts";
 export { readChain } from "./read-chain.ts";
 export { applyAuditRetention } from "./retention.ts";
 export { folderWitness, redisWitness, type Witness } from "./witness.ts";
-export { indexEventsSql } from "./terms.ts";
+export { INDEXED, INDEXING } from "./terms.ts";

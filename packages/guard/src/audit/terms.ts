@@ -56,42 +56,37 @@ const eachCount = (write: (name: string, condition: string) => string) =>
     .map(([name, condition]) => write(name, condition))
     .join(", ");
 
-/** A statement that adds the events of org $1 that meet `condition`, each of them only once. */
-export function indexEventsSql(condition: string): string {
-  const tally = `ms / ${SLOT_MS} as slot, min(ms) as first, max(ms) as last,
-    ${eachCount((name, counted) => `count(*) filter (where ${counted}) as ${name}`)}`;
-  const columns = `slot, first, last, ${eachCount((name) => name)}`;
-  return `
-    with events as not materialized (
-      select *, ${millisecondsOf("id")} as ms from audit_events
-      where org_id = $1 and ${condition} offset 0
-    ), alike as (
-      select ${fields.map((field) => `${FIELDS[field]} as "${field}"`).join(", ")}, ${tally}
-      from events group by ${fields.map((field) => FIELDS[field]).join(", ")}, slot
-    ), tallies as (
-      select term, ${columns} from alike,
-        unnest(array['${EVERY_EVENT}', ${fields.map((field) => `'${field} ' || "${field}"`).join(", ")}]) term
-      where term is not null
-      union all
-      select 'object ' || key, ${tally} from events,
-        lateral (select distinct unnest(returned || changed) as key) keys
-      group by key, slot
-    )
-    insert into audit_terms as known (org_id, term, ${columns})
+const tally = `ms / ${SLOT_MS} as slot, min(ms) as first, max(ms) as last,
+  ${eachCount((name, counted) => `count(*) filter (where ${counted}) as ${name}`)}`;
+const tallied = `slot, first, last, ${eachCount((name) => name)}`;
+const quoted = fields.map((field) => `"${field}"`).join(", ");
+
+/** What `INDEXING` needs of a row of `audit_events`. */
+export const INDEXED = `${millisecondsOf("id")} as ms, returned || changed as keys,
+  ${fields.map((field) => `${FIELDS[field]} as "${field}"`).join(", ")}`;
+
+/** Parts of a WITH that add its part `events`, which are of org $1, to the index. */
+export const INDEXING = `
+  alike as (select ${quoted}, ${tally} from events group by ${quoted}, slot),
+  tallies as (
+    select term, ${tallied} from alike,
+      unnest(array['${EVERY_EVENT}', ${fields.map((field) => `'${field} ' || "${field}"`).join(", ")}]) term
+    where term is not null
+    union all
+    select 'object ' || key, ${tally} from events, lateral (select distinct unnest(keys) as key) named
+    where keys is not null group by key, slot
+  ), indexed as (
+    insert into audit_terms as known (org_id, term, ${tallied})
     select $1, hashtextextended(term, 0), slot, min(first), max(last),
       ${eachCount((name) => `sum(${name})`)}
     from tallies group by 2, 3 order by 2, 3
     on conflict (org_id, term, slot) do update
     set first = least(known.first, excluded.first), last = greatest(known.last, excluded.last),
-      ${eachCount((name) => `${name} = known.${name} + excluded.${name}`)}`;
-}
+      ${eachCount((name) => `${name} = known.${name} + excluded.${name}`)}
+  )`;
 
-export const indexEvents = statement<never, [org: string, ids: string]>(
-  indexEventsSql("id = any($2::uuid[])"),
-);
-
-const edge = (table: string, order: string) =>
-  `(select ${millisecondsOf("id")} from ${table} where org_id = $1 order by id ${order} limit 1)`;
+const edge = (table: string, order: string, id = "id") =>
+  `(select ${millisecondsOf(id)} from ${table} where org_id = $1 order by ${id} ${order} limit 1)`;
 
 export const forgetRemovedEvents = statement<never, [org: string]>(`
   delete from audit_terms
@@ -99,7 +94,7 @@ export const forgetRemovedEvents = statement<never, [org: string]>(`
 
 const selectIndexed = statement<Period, [org: string]>(`
   select coalesce(${edge("audit_events", "asc")}, 0)::float8 as from,
-    coalesce(${edge("audit_unsealed", "asc")}, ${edge("audit_events", "desc")}, 0)::float8 as to`);
+    coalesce(${edge("audit_unsealed", "asc", "first")}, ${edge("audit_events", "desc")}, 0)::float8 as to`);
 
 /** From the oldest event that is kept, up to the first that the index may lack. */
 export async function indexedPeriod(db: Db, orgId: string): Promise<Period> {

@@ -17,7 +17,7 @@ import { shortfallIn, spendOnCommit } from "./ledger.ts";
 const WARN_FROM = 0.8;
 
 /** A session's writes commit in turn. More at once would only hold connections and locks. */
-const WRITES_AT_ONCE = 3;
+const WRITES_AT_ONCE = 5;
 const writeLines = new WeakMap<Session, LimitFunction>();
 
 const markStopped = statement<{ id: string }, [session: string, budget: Budget, reads: number]>(`

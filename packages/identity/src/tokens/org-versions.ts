@@ -1,7 +1,8 @@
 import { Shuttle, statement, type Database } from "@proctor/db";
 
+// As a subquery, the list has no length to tempt Postgres into planning anew each time.
 const findVersions = statement<{ id: string; version: number }, [string[]]>(
-  "select id, version from orgs where id = any($1)",
+  "select id, version from orgs where id = any((select $1::uuid[])::uuid[])",
 );
 
 /** Asks Postgres for an org's version on every call, so that no revocation is missed. */

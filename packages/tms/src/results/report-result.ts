@@ -106,6 +106,7 @@ export const reportResult = defineOperation({
     if (next) db.withCommit(() => appendResult(context, item, next));
     const from = (item.standing?.verdict ?? UNTESTED).outcome;
     const to = next?.outcome ?? from;
+    const [runProgress, suiteProgress] = item.progress;
     const receipt = receiptFor(context, item, next);
     for (const handle of attachments) {
       const target = { target: receipt.result, run: item.run, caseNumber: item.caseNumber };
@@ -115,8 +116,8 @@ export const reportResult = defineOperation({
       run: report.run,
       ...receipt,
       suite: item.suite,
-      suiteStatus: item.override ?? rollUp(afterMove(item.suiteProgress, from, to)),
-      progress: afterMove(item.progress, from, to),
+      suiteStatus: item.override ?? rollUp(afterMove(suiteProgress, from, to)),
+      progress: afterMove(runProgress, from, to),
       diagnosis:
         next?.outcome === "failed"
           ? await diagnoseResult(context, { ...item, sequence: item.nextSequence }, next)
