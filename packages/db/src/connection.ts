@@ -47,6 +47,8 @@ export class Connection implements Queryable {
 
   readonly #explain = (error: Error): Error => {
     if (error instanceof pg.DatabaseError && error.severity === "ERROR") return error;
+    // A value that cannot be written out, so nothing was sent.
+    if (error instanceof TypeError) return error;
     this.#isBroken = true;
     return new DatabaseUnavailable(error);
   };

@@ -22,9 +22,20 @@ function combine(parts: Part[]) {
   return statement(`with ${clauses.join(", ")} select`);
 }
 
-export function sendTogether(db: { $client: Queryable }, parts: Part[]): Promise<unknown> {
+function send(db: { $client: Queryable }, parts: Part[]): Promise<unknown> {
   const key = parts.map(([{ name }]) => name).join();
-  let send = combined.get(key);
-  if (!send) combined.set(key, (send = combine(parts)));
-  return send(db, ...parts.flatMap(([, values]) => values));
+  let combination = combined.get(key);
+  if (!combination) combined.set(key, (combination = combine(parts)));
+  return combination(db, ...parts.flatMap(([, values]) => values));
+}
+
+/** A repeated insert starts another statement, so that the combinations stay few. */
+export function sendTogether(db: { $client: Queryable }, parts: Part[]): Promise<unknown> {
+  const groups: Part[][] = [];
+  for (const part of parts) {
+    const last = groups.at(-1);
+    if (last?.every(([insert]) => insert !== part[0])) last.push(part);
+    else groups.push([part]);
+  }
+  return Promise.all(groups.map((group) => send(db, group)));
 }

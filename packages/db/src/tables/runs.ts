@@ -219,7 +219,8 @@ const count = (name: string) => integer(name).notNull().default(0);
 
 /**
  * Counts of a run's items, for each suite and (as suite 0) for the whole run. They are spread
- * over stripes, so that concurrent reports seldom wait for one another's commit.
+ * over stripes, so that concurrent reports seldom wait for one another's commit. Only the
+ * sums mean anything: one stripe's count can be negative.
  */
 export const runTallies = pgTable(
   "run_tallies",
