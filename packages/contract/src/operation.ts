@@ -61,6 +61,11 @@ interface ProjectDeclaration<
   answersWhenStopped?: boolean;
   /** What a write spends, when it is not one of `writes`. Once it has run, its answer may tell. */
   spends?(input: z.output<Input>, answer?: NoInfer<z.output<Output>>): Cost | Cost[];
+  /**
+   * Names all that a write locks and changes, for one that an agent sends many of. Writes with
+   * different subjects may share a transaction, in which no lock keeps them apart.
+   */
+  subject?(input: z.output<Input>): string | undefined;
   /** Whether the effect of an identical earlier call still stands, so that this is a replay. */
   stands?(
     context: ProjectContext,

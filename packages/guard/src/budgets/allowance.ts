@@ -7,7 +7,6 @@ import {
   type Transaction,
 } from "@proctor/contract";
 import { raiseOrgVersion, statement, type Database } from "@proctor/db";
-import pLimit, { type LimitFunction } from "p-limit";
 import { consolePath, notify } from "../notifications/notify.ts";
 import { CEILING_FACTOR, policySetting } from "../policy/policy.ts";
 import { readMeter, type Session, type Sessions } from "../sessions/sessions.ts";
@@ -15,10 +14,6 @@ import type { Counters } from "./counters.ts";
 import { shortfallIn, spendOnCommit } from "./ledger.ts";
 
 const WARN_FROM = 0.8;
-
-/** A session's writes commit in turn. More at once would only hold connections and locks. */
-const WRITES_AT_ONCE = 5;
-const writeLines = new WeakMap<Session, LimitFunction>();
 
 const markStopped = statement<{ id: string }, [session: string, budget: Budget, reads: number]>(`
   update sessions set stopped = stopped || $2::text, reads = greatest(reads, $3)
@@ -56,13 +51,6 @@ export class Allowance {
     if (!granted) throw await this.#stop("reads", session < meter.limit);
     const left = Math.min(meter.limit - session, meter.ceiling - day);
     this.#lastSpent = [{ budget: "reads", account: { left } }];
-  }
-
-  /** Runs a transaction that is going to spend, when it is its turn. */
-  inTurn<T>(transact: () => Promise<T>): Promise<T> {
-    const line = writeLines.get(this.session) ?? pLimit(WRITES_AT_ONCE);
-    writeLines.set(this.session, line);
-    return line(transact);
   }
 
   spendOnCommit(db: Transaction, costs: Cost[]): void {

@@ -12,6 +12,7 @@ import { assertNotPaused } from "../pause/pauses.ts";
 import { readerFor, tenantOf, type Call } from "./call.ts";
 import { journalOnCommit } from "./journal.ts";
 import { Replay } from "./replay.ts";
+import { commitInTurn, TakenBack } from "./write-line.ts";
 
 const ATTEMPTS = 3;
 
@@ -29,8 +30,9 @@ function costsOf({ operation, input }: Call, answer?: object): Cost[] {
   return [cost ?? { budget: "writes" as const, amount: 1 }].flat();
 }
 
-/** Takes back work that was begun in the hope that the call is no replay. */
-class HasTwin extends Error {}
+function subjectOf({ operation, input }: Call): string | undefined {
+  return operation.level === "project" ? operation.subject?.(input) : undefined;
+}
 
 /** One transaction that answers a replay, or else does `work` and pays for it. */
 async function charged(
@@ -42,42 +44,49 @@ async function charged(
   assertNotPaused(call.caller);
   const reason = approvalReason(call);
 
-  async function workAndPay(db: Transaction): Promise<Written | Refusal> {
+  async function approveAndWork(db: Transaction): Promise<Written | Refusal> {
     for (const { budget } of costsOf(call)) call.allowance?.assertNotStopped(budget);
     const held = reason === undefined ? undefined : await passApproval(db, call, reason);
     if (held) return held;
-    const answer = await work(db);
-    call.allowance?.spendOnCommit(db, costsOf(call, answer));
-    return { answer, replayed: false };
+    return { answer: await work(db), replayed: false };
+  }
+
+  function pay(db: Transaction, written: Written | Refusal): void {
+    if (written instanceof Refusal || written.replayed) return;
+    call.allowance?.spendOnCommit(db, costsOf(call, written.answer));
   }
 
   async function lookFirst(db: Transaction) {
     const first = await replay.firstAnswer(db);
-    return first ? { answer: first, replayed: true } : workAndPay(db);
+    return first ? { answer: first, replayed: true } : approveAndWork(db);
   }
 
   let begun: Promise<unknown> | undefined;
 
   /** Saves a round trip: the handler's first statements travel with the look-up. */
   async function lookMeanwhile(db: Transaction) {
-    const [hasTwin, written] = [replay.hasTwin(db), workAndPay(db)];
+    const [hasTwin, written] = [replay.hasTwin(db), approveAndWork(db)];
     begun = written.catch(() => {});
-    if (await hasTwin) throw new HasTwin();
+    if (await hasTwin) throw new TakenBack();
     return written;
   }
 
   let steps = replay.isUnlikely ? lookMeanwhile : lookFirst;
-  for (let deadlocks = 0; ; steps = lookFirst) {
+  let subject = replay.isUnlikely && reason === undefined ? subjectOf(call) : undefined;
+  for (let deadlocks = 0; ; [steps, subject] = [lookFirst, undefined]) {
     try {
-      const transact = () => database.transaction(tenantOf(call.caller), steps);
-      const written = await (call.allowance?.inTurn(transact) ?? transact());
+      const written = await commitInTurn(database, tenantOf(call.caller), call.caller.sessionId, {
+        subject,
+        work: steps,
+        pay,
+      });
       if (written instanceof Refusal) throw written;
       return written;
     } catch (error) {
       // Work that was taken back fails at its next statement, and must have ended before a retry.
       await begun;
       call.attempt.changes.length = 0;
-      if (error instanceof HasTwin || (isDeadlock(error) && ++deadlocks < ATTEMPTS)) continue;
+      if (error instanceof TakenBack || (isDeadlock(error) && ++deadlocks < ATTEMPTS)) continue;
       throw call.allowance ? await call.allowance.explain(error) : error;
     }
   }

@@ -1,14 +1,14 @@
 import type { WriteContext } from "@proctor/contract";
 import { statement } from "@proctor/db";
 import { outcomes } from "@proctor/db/runs";
-import { stripeOf } from "../runs/progress.ts";
 import type { ItemState } from "./item-state.ts";
 import { UNTESTED, type Verdict } from "./merge.ts";
 
+const STRIPES = 8;
 const moves = outcomes.map((outcome) => `($7 = '${outcome}')::int - ($22 = '${outcome}')::int`);
 const sums = outcomes.map((outcome) => `${outcome} = tally.${outcome} + excluded.${outcome}`);
 
-// The tallies exist, but an upsert always finds them by key, where an update may scan the run's.
+// A transaction keeps to one stripe and locks the whole run's row of it first, so none deadlock.
 const append = statement(`
   with appended as (
     insert into results (run, case_number, configuration, sequence, version,
@@ -20,11 +20,11 @@ const append = statement(`
     update run_items
     set status = $6, outcome = $7, result = $23, reported_at = $24, changed_in = pg_current_xact_id()
     where run = $1 and case_number = $2 and configuration = $3
-    returning suite, position
+    returning suite
   )
   insert into run_tallies as tally (run, suite, stripe, ${outcomes.join(", ")})
-  select $1, counted_in, ${stripeOf("position")}, ${moves.join(", ")}
-  from item, lateral (values (item.suite), (0)) as scope (counted_in)
+  select $1, counted_in, pg_backend_pid() % ${STRIPES}, ${moves.join(", ")}
+  from item, lateral (values (0), (item.suite)) as scope (counted_in)
   where $7 <> $22
   on conflict (project_id, run, suite, stripe) do update set ${sums.join(", ")}`);
 

@@ -95,6 +95,8 @@ export const reportResult = defineOperation({
     diagnosis: diagnosis.optional(),
   }),
   spends: ({ attachments = [] }) => ({ budget: "results", amount: 1 + attachments.length }),
+  subject: ({ run, case: key, attachments = [] }) =>
+    attachments.length === 0 && caseKeys.parse(key) ? `${run}/${key}` : undefined,
   undo: [resultReported, attachmentAdded],
   stands: ({ db }, first) => resultStands(db, first.result),
   async run(context, { attachments = [], ...report }) {

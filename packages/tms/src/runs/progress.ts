@@ -21,9 +21,6 @@ export function noProgress(): RunProgress {
 export const fieldOf = (outcome: Outcome): keyof RunProgress =>
   outcome === "in_progress" ? "inProgress" : outcome;
 
-/** SQL for the stripe of the tallies that counts the item at a position. */
-export const stripeOf = (position: string) => `${position} % 8`;
-
 /** SQL for `RunProgress` as JSON, given an aggregate that counts one outcome. */
 export function progressJson(count: (outcome: Outcome) => string): string {
   const counted = (outcome: Outcome) => `coalesce(${count(outcome)}, 0)`;
@@ -54,10 +51,10 @@ export function rollUp({ total, untested, inProgress, blocked }: RunProgress): S
 const clear = statement<never, [run: number]>("delete from run_tallies where run = $1");
 const count = statement<never, [run: number]>(`
   insert into run_tallies (run, suite, stripe, ${outcomes.join(", ")})
-  select $1, counted_in, ${stripeOf("position")},
+  select $1, counted_in, 0,
     ${outcomes.map((outcome) => `count(*) filter (where outcome = '${outcome}')`).join(", ")}
   from run_items, lateral (values (0), (suite)) as scope (counted_in)
-  where run = $1 group by 2, 3`);
+  where run = $1 group by 2`);
 
 /** For a change to many items at once. The caller holds the whole run. */
 export async function recount(db: Transaction, run: number): Promise<void> {
