@@ -48,17 +48,36 @@ test("a statement that failed, and one that was skipped behind it, work the next
   ]);
 });
 
+test("a statement stays usable after it was prepared again in a transaction that had failed", async () => {
+  const { transaction } = await newTenant();
+  const one = unprepared("select 1 as one");
+  const fail = statement("select 1 / 0");
+
+  const again = await transaction(async (db) => {
+    await db.$client.query({ text: "savepoint before" });
+    await outcomesOf([one(db), fail(db), db.$client.query({ text: "select 2" }), one(db)]);
+    await db.$client.query({ text: "rollback to savepoint before" });
+    return one(db);
+  });
+
+  expect(again).toEqual([{ one: 1 }]);
+});
+
+const divide = statement("select 6 / $1::int");
+
 test.each([
-  ["in the server", 0, "division by zero"],
-  ["before it is sent", { tooBig: 1n }, "BigInt"],
-])("a closing statement that fails %s commits nothing", async (_where, divisor, message) => {
+  ["in the server", (db) => divide(db, 0), "division by zero"],
+  ["to be written out", (db) => divide(db, { big: 1n }), "BigInt"],
+  ["to be made", (db) => divide(db, JSON.stringify(1n)), "BigInt"],
+])("a closing statement that fails %s commits nothing", async (_how, send, message) => {
   const { transaction, lead } = await newTenant();
-  const divide = statement("select 6 / $1::int");
   await lead.call("create_suite", { path: "Kept" });
 
   const attempt = transaction(async (db) => {
     await db.delete(suites);
-    db.withCommit(() => divide(db, divisor));
+    db.withCommit(() => send(db));
+    // This puts the COMMIT in a batch of its own.
+    db.withCommit(() => db.$client.query({ text: "select 1" }));
   });
 
   await expect(attempt).rejects.toThrow(message);

@@ -1,9 +1,8 @@
 import pg from "pg";
-import { prepareValue } from "pg/lib/utils.js";
 
 export interface Member {
   config: pg.QueryConfig & { rowMode?: string };
-  values: unknown[];
+  values: (Buffer | string | null)[];
   resolve: (result: pg.QueryResult) => void;
   reject: (error: Error) => void;
 }
@@ -37,30 +36,23 @@ export class Batch extends pg.Query {
     this.#results = members.map(resultFor);
   }
 
-  override submit = (connection: pg.Connection): Error | undefined => {
-    let bound;
-    try {
-      bound = this.members.map(({ values }) => values.map((value) => prepareValue(value)));
-    } catch (error) {
-      return error as Error;
-    }
+  override submit = (connection: pg.Connection): void => {
     this.#prepared = preparedOn.get(connection);
     if (!this.#prepared) preparedOn.set(connection, (this.#prepared = new Map()));
     connection.stream.cork();
-    for (const [place, member] of this.members.entries()) {
+    for (const member of this.members) {
       const { name = "", text } = member.config;
       const known = this.#prepared.get(name);
       this.#parsers.push(known ?? resultFor(member));
       // A statement that failed, or is still on its way, may have left its name taken.
       if (!known && name) connection.close({ type: "S", name }, true);
       if (!known) connection.parse({ name, text, types: [] }, true);
-      connection.bind({ statement: name, values: bound[place] }, true);
+      connection.bind({ statement: name, values: member.values }, true);
       if (!known) connection.describe({ type: "P" }, true);
       connection.execute(null, true);
     }
     connection.sync();
     connection.stream.uncork();
-    return undefined;
   };
 
   // `pg` calls these as the server answers.
@@ -71,7 +63,12 @@ export class Batch extends pg.Query {
 
   handleDataRow({ fields }: { fields: unknown }): void {
     const parser = this.#parsers[this.#answered];
-    if (parser) this.#results[this.#answered]?.rows.push(parser.parseRow(fields));
+    try {
+      if (parser) this.#results[this.#answered]?.rows.push(parser.parseRow(fields));
+    } catch (error) {
+      // Thrown from here, it would end the process.
+      this.members[this.#answered]?.reject(error as Error);
+    }
   }
 
   handleCommandComplete(message: unknown): void {
@@ -84,6 +81,8 @@ export class Batch extends pg.Query {
   handleError(error: Error): void {
     // An error after the last answer is that of the statement's own commit.
     const failed = this.members.splice(Math.min(this.#answered, this.members.length - 1));
+    // It may have been closed, and not prepared again.
+    this.#prepared?.delete(failed[0]?.config.name ?? "");
     this.handleReadyForQuery();
     for (const member of failed) member.reject(error);
   }

@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import type { Queryable } from "@proctor/contract";
 import pg from "pg";
+import { prepareValue } from "pg/lib/utils.js";
 import { Batch, type Member } from "./batch.ts";
 import { DatabaseUnavailable } from "./errors.ts";
 
@@ -14,6 +15,8 @@ export class Connection implements Queryable {
   #isOnLoan = true;
   #isBroken = false;
   #unsent: Member[] = [];
+  /** The server never hears of this failure, so nothing may follow it: least of all a COMMIT. */
+  #unsendable: Error | undefined;
 
   constructor(
     private readonly client: pg.PoolClient,
@@ -25,9 +28,10 @@ export class Connection implements Queryable {
       // By now the connection may be serving another tenant.
       if (!this.#isOnLoan)
         throw new Error("A database handle was used after its transaction ended");
+      if (this.#unsendable) throw this.#unsendable;
       const fail = (error: Error) => reject(this.#explain(error));
-      if (this.#unsent.push({ config, values, resolve, reject: fail }) === 1)
-        process.nextTick(() => this.#send());
+      const member = { config, values: this.#written(values), resolve, reject: fail };
+      if (this.#unsent.push(member) === 1) process.nextTick(() => this.#send());
     });
   }
 
@@ -39,19 +43,27 @@ export class Connection implements Queryable {
     const outcomes = await Promise.allSettled(sent);
     const hasFailed = outcomes.some(({ status }) => status === "rejected");
     // The failure may have made the server skip a COMMIT.
-    if (hasFailed && !this.#isBroken) await this.client.query("rollback").catch(this.#explain);
+    if (hasFailed && !this.#isBroken) {
+      await this.client.query("rollback").catch(() => (this.#isBroken = true));
+    }
     this.client.release(this.#isBroken);
     this.onReturn();
     return outcomes;
   }
 
-  readonly #explain = (error: Error): Error => {
+  #written(values: unknown[]): Member["values"] {
+    try {
+      return values.map((value) => prepareValue(value));
+    } catch (error) {
+      throw (this.#unsendable = error as Error);
+    }
+  }
+
+  #explain(error: Error): Error {
     if (error instanceof pg.DatabaseError && error.severity === "ERROR") return error;
-    // A value that cannot be written out, so nothing was sent.
-    if (error instanceof TypeError) return error;
     this.#isBroken = true;
     return new DatabaseUnavailable(error);
-  };
+  }
 
   #send(): void {
     if (this.#unsent.length === 0) return;

@@ -136,21 +136,22 @@ export class Database {
     work: (db: Db) => Promise<T>,
   ): Promise<T> {
     const connection = await this.#lender.borrow(org);
+    const sent: Promise<unknown>[] = [];
     let result: T;
     try {
       const opened = Promise.all(opening.map((config) => connection.query(config)));
       result = await work(drizzleOver(behindOpening(connection, opened)));
       await opened;
+      for (const send of closing) sent.push(send());
     } catch (error) {
-      await connection.finish(() => [connection.query({ text: "rollback" })]);
+      await connection.finish(() => [...sent, connection.query({ text: "rollback" })]);
       throw error;
     }
     const commit = async () => {
       const { command } = await connection.query(COMMIT);
       if (command !== "COMMIT") throw new Error("A failed statement rolled the transaction back");
     };
-    const sent = await connection.finish(() => [...closing.map(async (send) => send()), commit()]);
-    sent.forEach(valueOf);
+    (await connection.finish(() => [...sent, commit()])).forEach(valueOf);
     return result;
   }
 
