@@ -1,3 +1,5 @@
+-- Or an insert under way would go on with the trigger as it was.
+LOCK TABLE "audit_events" IN SHARE ROW EXCLUSIVE MODE;--> statement-breakpoint
 -- Under a new name, so that an older process fails to seal rather than seals a part of a row.
 ALTER TABLE "audit_unsealed" RENAME COLUMN "id" TO "first";--> statement-breakpoint
 ALTER TABLE "audit_unsealed" RENAME CONSTRAINT "audit_unsealed_org_id_id_pk" TO "audit_unsealed_org_id_first_pk";--> statement-breakpoint

@@ -1,7 +1,8 @@
 import { statement } from "@proctor/db";
-import { tenantWithCases, undoRunChanges } from "@proctor/testkit";
+import { newTenant, tenantWithCases, undoRunChanges } from "@proctor/testkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { commitInTurn, TakenBack } from "./write-line.ts";
 
 const CASES = 20;
 const keys = Array.from({ length: CASES }, (_, index) => `TC-${index + 1}`);
@@ -14,6 +15,10 @@ const stored = statement(`
     (select count(*)::int from audit_events where tool = 'report_result') as events,
     (select count(*)::int from run_items where outcome = 'passed') as passed,
     (select count(*)::int from run_items where outcome = 'failed') as failed`);
+
+const together = statement(
+  "select array_agg(case_number) as cases from results group by xmin::text",
+);
 
 async function openRun(results = 1_000) {
   // An alias that looks like a key gives one case two subjects.
@@ -33,7 +38,7 @@ async function openRun(results = 1_000) {
   return { tenant, agent, report, counts };
 }
 
-test("results that wait together share transactions, and each is journalled and undone", async () => {
+test("results that wait together share transactions, and each is counted, journalled and undone", async () => {
   const { tenant, agent, report, counts } = await openRun();
 
   const answers = await Promise.all(keys.map((key) => report({ key })));
@@ -43,6 +48,10 @@ test("results that wait together share transactions, and each is journalled and 
   expect(transactions).toBeLessThan(CASES);
   const each = { results: CASES, changes: CASES, spent: CASES, events: CASES, passed: CASES };
   expect(rest).toEqual({ ...each, failed: 0 });
+  const counted = (await tenant.transaction(together)).map(
+    ({ cases }) => new Set(cases.map((number) => answers[number - 1].progress.passed)).size,
+  );
+  expect(counted.reduce((sum, size) => sum + size)).toBe(CASES);
   expect(await undoRunChanges(tenant, agent)).toEqual([]);
   const { progress } = await tenant.lead.call("get_run", { key: "R-1" });
   expect(progress).toMatchObject({ total: CASES, untested: CASES });
@@ -55,6 +64,21 @@ test("a budget that ends within a shared transaction is spent to the last result
 
   expect(answers.filter(({ code }) => code === "budget_exhausted")).toHaveLength(CASES - 7);
   expect(await counts()).toMatchObject({ results: 7, changes: 7, spent: 7, events: CASES });
+});
+
+test("a write that waits too long for a lock takes no other down with it", async () => {
+  const { gateway, org } = await newTenant();
+  const timeOut = { text: "do $$ begin raise lock_not_available; end $$" };
+  const write = (subject, work = async () => "committed") =>
+    commitInTurn(gateway.database, { orgId: org.id }, org.id, { subject, work, pay() {} });
+
+  const outcomes = await Promise.allSettled([
+    ...["a", "b", "c", "d"].map((subject) => write(subject)),
+    write("e", (db) => db.$client.query(timeOut)),
+  ]);
+
+  const seen = outcomes.map(({ value, reason }) => value ?? reason.constructor);
+  expect(seen).toEqual(["committed", "committed", "committed", TakenBack, TakenBack]);
 });
 
 const anyReport = fc.record({

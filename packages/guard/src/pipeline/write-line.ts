@@ -1,5 +1,5 @@
 import type { Tenant, Transaction } from "@proctor/contract";
-import { isOutage, onlyRow, type Database } from "@proctor/db";
+import { isOutage, isTimeout, onlyRow, type Database } from "@proctor/db";
 
 /** A session's transactions commit in turn. More at once would only hold connections and locks. */
 const TRANSACTIONS_AT_ONCE = 3;
@@ -26,7 +26,8 @@ interface Line {
   waiting: Waiting[];
 }
 
-const lines = new Map<string, Line>();
+/** By database too, since one process can hold several gateways. */
+const linesOn = new WeakMap<Database, Map<string, Line>>();
 
 /** The first who waits, and those right behind it that can go along. */
 function nextParty(waiting: Waiting[]): Waiting[] {
@@ -52,8 +53,8 @@ async function transact<Outcome>(database: Database, tenant: Tenant, party: Writ
       return outcomes;
     });
   } catch (error) {
-    // After an outage the commit may have happened, so nothing runs again.
-    throw party.length === 1 || isOutage(error) ? error : new TakenBack();
+    const mayHaveCommitted = isOutage(error) && !isTimeout(error);
+    throw party.length === 1 || mayHaveCommitted ? error : new TakenBack();
   }
 }
 
@@ -68,6 +69,8 @@ export function commitInTurn<Outcome>(
   write: Write<Outcome>,
 ): Promise<Outcome> {
   if (session === undefined) return transact(database, tenant, [write]).then(onlyRow);
+  const lines = linesOn.get(database) ?? new Map<string, Line>();
+  linesOn.set(database, lines);
   const line = lines.get(session) ?? { open: 0, waiting: [] };
   lines.set(session, line);
 

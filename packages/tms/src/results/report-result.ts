@@ -9,12 +9,13 @@ import { resolveCase } from "../cases/lookup.ts";
 import { diagnoseResult } from "../diagnosis/store.ts";
 import { resultKeys, runNumber, runReference } from "../runs/keys.ts";
 import { assertChangeable, resolveRun } from "../runs/lookup.ts";
-import { afterMove, progressOutput, rollUp } from "../runs/progress.ts";
+import { progressOutput, rollUp } from "../runs/progress.ts";
 import { appendResult } from "./append.ts";
 import { stepsLeft } from "./derive.ts";
 import { chooseItem, holdItems, type ItemState } from "./item-state.ts";
 import { applyReport, UNTESTED, type Verdict } from "./merge.ts";
 import { stepAtFault } from "./output.ts";
+import { progressAfter } from "./progress-after.ts";
 import { reportInput } from "./report.ts";
 import { resultReported } from "./retract.ts";
 import { statusesOf } from "./statuses.ts";
@@ -108,7 +109,7 @@ export const reportResult = defineOperation({
     if (next) db.withCommit(() => appendResult(context, item, next));
     const from = (item.standing?.verdict ?? UNTESTED).outcome;
     const to = next?.outcome ?? from;
-    const [runProgress, suiteProgress] = item.progress;
+    const { progress, suiteProgress } = progressAfter(db, item, from, to);
     const receipt = receiptFor(context, item, next);
     for (const handle of attachments) {
       const target = { target: receipt.result, run: item.run, caseNumber: item.caseNumber };
@@ -118,8 +119,8 @@ export const reportResult = defineOperation({
       run: report.run,
       ...receipt,
       suite: item.suite,
-      suiteStatus: item.override ?? rollUp(afterMove(suiteProgress, from, to)),
-      progress: afterMove(runProgress, from, to),
+      suiteStatus: item.override ?? rollUp(suiteProgress),
+      progress,
       diagnosis:
         next?.outcome === "failed"
           ? await diagnoseResult(context, { ...item, sequence: item.nextSequence }, next)
