@@ -45,6 +45,9 @@ export class Bench {
       profiling ? ["--cpu-prof", `--cpu-prof-dir=${profiling}`] : [],
     );
     this.onClose(() => served.stop());
+    // A real process has served OAuth, whose library is loaded on first use and stays.
+    const asked = { method: "POST", body: new URLSearchParams({ grant_type: "refresh_token" }) };
+    await (await fetch(`${served.url}/oauth/token`, asked)).text();
     return { url: served.url, pid: served.pid, setup: { ...setup, url: served.url } };
   }
 

@@ -10,3 +10,9 @@ declare module "oidc-provider/lib/helpers/errors.js" {
   export const InvalidTarget: typeof errors.InvalidTarget;
   export const SessionNotFound: typeof errors.SessionNotFound;
 }
+
+declare module "oidc-provider/lib/helpers/als.js" {
+  import type { AsyncLocalStorage } from "node:async_hooks";
+  const requestContext: AsyncLocalStorage<unknown>;
+  export default requestContext;
+}
