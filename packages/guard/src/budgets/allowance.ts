@@ -10,7 +10,7 @@ import { raiseOrgVersion, statement, type Database } from "@proctor/db";
 import { consolePath, notify } from "../notifications/notify.ts";
 import { CEILING_FACTOR, policySetting } from "../policy/policy.ts";
 import { readMeter, type Session, type Sessions } from "../sessions/sessions.ts";
-import type { Counters } from "./counters.ts";
+import type { Counters, ReadCount, ReadMeter } from "./counters.ts";
 import { shortfallIn, spendOnCommit } from "./ledger.ts";
 
 const WARN_FROM = 0.8;
@@ -40,17 +40,22 @@ export class Allowance {
     if (this.session.stopped.includes(budget)) throw this.#exhausted(budget);
   }
 
-  async spendRead(): Promise<void> {
-    this.assertNotStopped("reads");
-    const paid = this.paidRead?.meter.session === this.session.id ? this.paidRead : undefined;
-    const meter =
-      paid?.meter ?? readMeter(this.project, this.caller.person.id, this.session, this.now);
-    const { granted, session, day } =
-      paid?.count ?? (await this.stores.counters.countReads(meter, 1));
+  /** Gives nothing to wait for when the read was granted with the request's rate, as most are. */
+  spendRead(): Promise<void> | undefined {
+    if (this.session.stopped.includes("reads")) return Promise.reject(this.#exhausted("reads"));
+    const paid = this.paidRead;
+    if (paid?.meter.session === this.session.id) return this.#noteRead(paid.meter, paid.count);
+    const meter = readMeter(this.project, this.caller.person.id, this.session, this.now);
+    return this.stores.counters.countReads(meter, 1).then((count) => this.#noteRead(meter, count));
+  }
+
+  #noteRead(meter: ReadMeter, { granted, session, day }: ReadCount): Promise<never> | undefined {
     this.session.reads = Math.max(this.session.reads, session);
-    if (!granted) throw await this.#stop("reads", session < meter.limit);
+    if (!granted)
+      return this.#stop("reads", session < meter.limit).then((stop) => Promise.reject(stop));
     const left = Math.min(meter.limit - session, meter.ceiling - day);
     this.#lastSpent = [{ budget: "reads", account: { left } }];
+    return undefined;
   }
 
   spendOnCommit(db: Transaction, costs: Cost[]): void {

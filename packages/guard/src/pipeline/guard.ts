@@ -67,7 +67,15 @@ export class Guard {
     this.services.audit.assertHasRoom();
     let allowance: Allowance | undefined;
     try {
-      allowance = await this.#openSession(attempt, caller.paidRead);
+      const { grant, project, paidRead } = caller;
+      if (grant.kind === "agent" && project) {
+        const { sessions, counters } = this.services;
+        const { caller, now } = attempt;
+        const session = sessions.known(grant, now) ?? (await sessions.open(caller, project, now));
+        caller.sessionId = session.id;
+        const stores = { database: this.database, counters, sessions };
+        allowance = new Allowance(stores, caller, project, session, now, paidRead);
+      }
       unwrap(attempt);
       const operation =
         this.services.registry.find(attempt.name, caller.project) ?? (await this.#load(attempt));
@@ -96,19 +104,6 @@ export class Guard {
     else audit.buffer(event);
   }
 
-  async #openSession(
-    attempt: Attempt,
-    paidRead: Caller["paidRead"],
-  ): Promise<Allowance | undefined> {
-    const { caller, now } = attempt;
-    if (caller.grant.kind !== "agent" || !caller.project) return undefined;
-    const { sessions, counters } = this.services;
-    const session = await sessions.open(caller, caller.project, now);
-    caller.sessionId = session.id;
-    const stores = { database: this.database, counters, sessions };
-    return new Allowance(stores, caller, caller.project, session, now, paidRead);
-  }
-
   #admit(
     attempt: Attempt,
     operation: Operation,
@@ -131,7 +126,7 @@ export class Guard {
   }
 
   /** Keeps what an agent has read from untrusted sources from steering what it sends out. */
-  async #answerWarily(call: Call): Promise<object> {
+  #answerWarily(call: Call): Promise<object> {
     const { untrusted } = this.services;
     const { project, grant, sessionId } = call.caller;
     if (!project || !sessionId) return this.#answer(call);
@@ -141,18 +136,11 @@ export class Guard {
       return untrusted.markStoredText(outsideContext(this.database, call), this.#answer(call));
     }
     const counts = proxied.sendsOutAfter(call.input);
-    if (counts) {
-      call.approvalDemand = await untrusted.approvalDemand(
-        outsideContext(this.database, call),
-        counts,
-      );
-    }
-    const answer = await this.#answer(call);
-    // The first call marked its own session, which may have ended since.
-    if ("replayed" in answer) {
-      await untrusted.mark(outsideContext(this.database, call), proxied.sources(call.input));
-    }
-    return answer;
+    if (!counts) return this.#answer(call);
+    return untrusted.approvalDemand(outsideContext(this.database, call), counts).then((demand) => {
+      call.approvalDemand = demand;
+      return this.#answer(call);
+    });
   }
 
   #write(call: Call, isOutside: boolean): Promise<Written> {
@@ -172,6 +160,9 @@ export class Guard {
   async #answerWrite(call: Call, isOutside: boolean): Promise<object> {
     const { answer, replayed } = await this.#write(call, isOutside);
     if (!replayed) return answer;
+    // The first call marked its own session, which may have ended since.
+    const sources = proxiedOf(call.operation)?.sources(call.input);
+    if (sources) await this.services.untrusted.mark(outsideContext(this.database, call), sources);
     await this.#spendRead(call.attempt, call.allowance);
     await this.services.audit.store(call.attempt.succeeded(answer, { replayed }));
     return { ...answer, replayed };
@@ -180,7 +171,8 @@ export class Guard {
   async #answerRead(call: Call, isOutside: boolean): Promise<object> {
     const { operation, attempt } = call;
     try {
-      await this.#spendRead(attempt, call.allowance);
+      const spending = this.#spendRead(attempt, call.allowance);
+      if (spending) await spending;
     } catch (error) {
       const isStop = error instanceof Refusal && error.code === "budget_exhausted";
       if (!(isStop && operation.level === "project" && operation.answersWhenStopped)) throw error;

@@ -1,7 +1,6 @@
 import { notFound, Refusal, slug, type Clock, type Principal } from "@proctor/contract";
 import type { Database } from "@proctor/db";
 import { LRUCache } from "lru-cache";
-import { effectiveRole } from "../orgs/roles.ts";
 import { Directory } from "./directory.ts";
 import { orgVersions } from "./org-versions.ts";
 import type { Claims, Tokens } from "./tokens.ts";
@@ -59,17 +58,10 @@ export class Authenticator {
   async authenticate(token: string, address: Address): Promise<Principal> {
     const claims = this.#known(token) ?? (await this.#verify(token));
     const version = await this.#versions.ask(claims.org);
-    const org = version && (await this.#directory.org(claims.org, version));
-    const holder = version && (await this.#directory.holder(claims.org, version, claims.grant));
-    if (!org || !holder) throw new Unauthenticated("This token's grant no longer exists.");
-
-    const { grant, person } = holder;
-    const inProject = async (key: string): Promise<Principal> => {
-      const project = await this.#directory.project(org.id, version, key);
-      const projectRole = project && effectiveRole(person.role, holder.roles.get(project.id));
-      return { org, person, grant, project, projectRole };
-    };
-    const own = holder.projectKey ? await inProject(holder.projectKey) : { org, person, grant };
+    const standing = version && (await this.#directory.standing(claims.org, version, claims.grant));
+    if (!standing) throw new Unauthenticated("This token's grant no longer exists.");
+    const { holder, own } = standing;
+    const { grant } = own;
 
     const now = this.clock().getTime();
     if (holder.isRevoked) throw new Unauthenticated("This token was revoked. Get a new one.", own);
@@ -91,7 +83,9 @@ export class Authenticator {
     if (address.isByCookie && !holder.isSignIn) throw new Unauthenticated("Sign in first.", own);
     if (holder.projectKey || address.project === undefined) return own;
 
-    const principal = slug.safeParse(address.project).success && (await inProject(address.project));
+    const principal =
+      slug.safeParse(address.project).success &&
+      (await this.#directory.principal(own.org, version, holder, address.project));
     if (!principal || !principal.projectRole) throw new NoSuchProject(address.project, own);
     return principal;
   }
@@ -99,19 +93,12 @@ export class Authenticator {
   /** For a link that a grant was given earlier: who it stands for now, and whether it holds. */
   async linkHolder(link: { org: string; grant: string; project?: string }) {
     const version = await this.#versions.ask(link.org);
-    if (!version) return undefined;
-    const [org, holder, project] = await Promise.all([
-      this.#directory.org(link.org, version),
-      this.#directory.holder(link.org, version, link.grant),
-      link.project === undefined
-        ? undefined
-        : this.#directory.project(link.org, version, link.project),
-    ]);
-    if (!org || !holder || (link.project !== undefined && !project)) return undefined;
-    const { grant, person, roles, isRevoked } = holder;
-    const projectRole = project && effectiveRole(person.role, roles.get(project.id));
-    const principal: Principal = { org, person, grant, project, projectRole };
-    return { principal, isGranted: !isRevoked && this.clock() < grant.expiresAt };
+    const standing = version && (await this.#directory.standing(link.org, version, link.grant));
+    if (!standing) return undefined;
+    const { holder, own } = standing;
+    const principal = await this.#directory.principal(own.org, version, holder, link.project);
+    if (link.project !== undefined && !principal.project) return undefined;
+    return { principal, isGranted: !holder.isRevoked && this.clock() < own.grant.expiresAt };
   }
 
   #known(token: string): Claims | undefined {

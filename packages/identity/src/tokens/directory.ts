@@ -1,8 +1,9 @@
-import type { Grant, Org, Person, Project, ProjectRole } from "@proctor/contract";
+import type { Grant, Org, Person, Principal, Project, ProjectRole } from "@proctor/contract";
 import type { Database } from "@proctor/db";
 import { grants, memberships, orgs, people, projects } from "@proctor/db/identity";
 import { eq } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
+import { effectiveRole } from "../orgs/roles.ts";
 
 export interface Holder {
   grant: Grant;
@@ -34,10 +35,38 @@ export class Directory {
   readonly #orgs = remembered<Org>(10_000);
   readonly #projects = remembered<Project>(2_000);
   readonly #holders = remembered<Holder>(20_000);
+  // Each keeps a project in memory, so there are no more of them than of those.
+  readonly #standings = remembered<{ holder: Holder; own: Principal }>(2_000);
 
   constructor(private readonly database: Database) {}
 
-  org(orgId: string, version: number): Promise<Org | undefined> {
+  /** A grant's holder, and who they are in the grant's own project, in one look-up. */
+  standing(orgId: string, version: number, grantId: string) {
+    return this.#standings(grantId, version, async () => {
+      const org = await this.#org(orgId, version);
+      const holder = await this.#holder(orgId, version, grantId);
+      if (!org || !holder) return undefined;
+      return {
+        holder,
+        own: await this.principal(org, version, holder, holder.projectKey ?? undefined),
+      };
+    });
+  }
+
+  async principal(
+    org: Org,
+    version: number,
+    holder: Holder,
+    projectKey?: string,
+  ): Promise<Principal> {
+    const { person, grant, roles } = holder;
+    const project =
+      projectKey === undefined ? undefined : await this.#project(org.id, version, projectKey);
+    const projectRole = project && effectiveRole(person.role, roles.get(project.id));
+    return { org, person, grant, project, projectRole };
+  }
+
+  #org(orgId: string, version: number): Promise<Org | undefined> {
     return this.#orgs(orgId, version, async () => {
       const { id, key, name, settings } = orgs;
       const [org] = await this.database
@@ -48,7 +77,7 @@ export class Directory {
     });
   }
 
-  project(orgId: string, version: number, projectKey: string): Promise<Project | undefined> {
+  #project(orgId: string, version: number, projectKey: string): Promise<Project | undefined> {
     return this.#projects(`${orgId}:${projectKey}`, version, async () => {
       const { id, key, name, settings } = projects;
       const [project] = await this.database
@@ -60,7 +89,7 @@ export class Directory {
     });
   }
 
-  holder(orgId: string, version: number, grantId: string): Promise<Holder | undefined> {
+  #holder(orgId: string, version: number, grantId: string): Promise<Holder | undefined> {
     return this.#holders(grantId, version, async () => {
       const rows = await this.database
         .reader({ orgId })

@@ -148,11 +148,11 @@ export function proxiedTool(tool: ApprovedTool, testHosts: string[]): ProjectOpe
           .use(tool, caller, { mayRepeat: true, listsAnew: true }, async () => {})
           .catch((error: unknown) => Promise.reject(failureOf(error, tool, false))),
     },
-    async run(context, input) {
-      // First, because progress can bring text in before the result does.
-      await context.services.untrusted.mark(context, outflow.sources(input));
+    run(context, input) {
       if (isWrite(terms)) context.changed({ kind: "upstream_write", key: name });
-      return await call(context, tool, input);
+      // First, because progress can bring text in before the result does.
+      const marking = context.services.untrusted.mark(context, outflow.sources(input));
+      return marking ? marking.then(() => call(context, tool, input)) : call(context, tool, input);
     },
   });
 }
