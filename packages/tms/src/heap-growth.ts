@@ -18,6 +18,7 @@ function applyLimit(): void {
 /** For a process that serves. It applies to the whole process. */
 export function limitHeapGrowth(): void {
   isLimited = true;
+  // The young space shrinks in a lull, and would take many collections to grow back.
   setFlagsFromString("--semi-space-growth-factor=16");
   applyLimit();
 }

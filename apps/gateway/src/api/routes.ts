@@ -5,6 +5,7 @@ import type { Core } from "../core.ts";
 import { unreadable } from "../http/bodies.ts";
 import { cancellationOf, userAgent, type Arrival, type Entrance } from "../http/entrance.ts";
 import { problemOf, sendProblem } from "../http/problems.ts";
+import { takeOver } from "../observability/observer.ts";
 import { fileRoutes } from "./files.ts";
 import { openApiDocument } from "./openapi.ts";
 
@@ -33,8 +34,7 @@ export function apiRoutes(app: FastifyInstance, core: Core, entrance: Entrance):
 
   /** Lines of `{progress}`, then one of `{answer}` or `{problem}`. */
   async function callWithProgress(caller: Caller, call: CallRequest, reply: FastifyReply) {
-    reply.hijack();
-    reply.raw.writeHead(200, { "content-type": JSON_LINES, "cache-control": "no-store" });
+    takeOver(reply).writeHead(200, { "content-type": JSON_LINES, "cache-control": "no-store" });
     const send = (line: object) => reply.raw.write(`${JSON.stringify(line)}\n`);
     await guard.call(caller, { ...call, progress: (progress) => send({ progress }) }).then(
       (answer) => send({ answer }),

@@ -1,6 +1,7 @@
 import type { FastifyReply, FastifyRequest } from "fastify";
 import requestContext from "oidc-provider/lib/helpers/als.js";
 import type { Core } from "../core.ts";
+import { takeOver } from "../observability/observer.ts";
 import { Consent, type ConsentRoute } from "./consent.ts";
 import { handOff } from "./hand-off.ts";
 import { createProvider } from "./provider.ts";
@@ -27,8 +28,7 @@ export function createAuthorizationServer(core: Core) {
       reply: FastifyReply,
       tidied?: Parameters<typeof handOff>[2],
     ): Promise<void> {
-      reply.hijack();
-      reply.raw.setHeader("x-content-type-options", "nosniff");
+      takeOver(reply).setHeader("x-content-type-options", "nosniff");
       const handedOff = handOff(request, core.services.publicUrl, tidied);
       await withRequestContext(() => handle(handedOff, reply.raw));
     },

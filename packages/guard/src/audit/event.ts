@@ -169,10 +169,8 @@ export class Attempt {
     const secrets = new Set<string>();
     const recorded = scrubValue(this.#recordedInput(), secrets);
     const left = this.wasSent ?? (this.#intentId !== undefined || outcome === "unknown");
-    const redactions = [
-      ...Array.from(secrets, (kind) => ({ kind, left })),
-      ...this.withheld.map((kind) => ({ kind, left: false })),
-    ];
+    const redactions = this.withheld.map((kind) => ({ kind, left: false }));
+    if (secrets.size > 0) redactions.unshift(...Array.from(secrets, (kind) => ({ kind, left })));
     const own = JSON.stringify({
       id: this.id,
       time: timeText(this.now),

@@ -24,7 +24,7 @@ export interface ReadCount {
   day: number;
 }
 
-/** A read that counts only if its hit is one of the window's first `within`. */
+/** A read that counts only if its hit is one of the window's first `within`. A meter has one key. */
 export interface RidingRead {
   meter: ReadMeter;
   within: number;

@@ -60,8 +60,6 @@ function meterArguments({ session, owner, floor, limit, ceiling, hour }: ReadMet
   return { keys: [`reads:${session}`, `day:${owner}`], values: [floor, limit, ceiling, hour] };
 }
 
-const tallyKey = ({ session, limit, hour }: ReadMeter) => `${session} ${limit} ${hour}`;
-
 /** One caller's part of a count that several shared. */
 function shareOf([granted = 0, session = 0, day = 0]: number[], place: number): ReadCount {
   const counted = Math.min(place, granted);
@@ -89,7 +87,7 @@ class RedisCounters implements Counters {
 
   async countReads(meter: ReadMeter, amount: 0 | 1): Promise<ReadCount> {
     const { tally, place } = await this.#tallies.ask({
-      key: `${tallyKey(meter)} ${amount}`,
+      key: `${meter.session} ${meter.limit} ${meter.hour} ${amount}`,
       command: (count) => {
         const { keys, values } = meterArguments(meter);
         return this.redis.countReads(...keys, count * amount, ...values);
@@ -105,7 +103,7 @@ class RedisCounters implements Counters {
 
   async hit(key: string, windowMs: number, rider?: RidingRead): Promise<Hit> {
     const { tally, place } = await this.#tallies.ask({
-      key: rider ? `${key} ${tallyKey(rider.meter)}` : key,
+      key: rider?.meter ?? key,
       command: (count) => {
         if (!rider) return this.redis.hit(1, `rate:${key}`, windowMs, count);
         const { keys, values } = meterArguments(rider.meter);

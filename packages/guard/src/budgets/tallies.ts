@@ -1,7 +1,7 @@
 import { Shuttle } from "@proctor/db";
 
 interface Count {
-  key: string;
+  key: string | object;
   command(count: number): Promise<number[]>;
 }
 
@@ -15,7 +15,7 @@ interface Tally {
 /** Counts of the same thing that travel together become one command. Places count from 1. */
 export function tallies(inOnePacket: <T>(send: () => T) => T) {
   return new Shuttle<Count, { tally: Tally; place: number }>(async (counts) => {
-    const byKey = new Map<string, Tally>();
+    const byKey = new Map<Count["key"], Tally>();
     const places = counts.map(({ key, command }) => {
       const tally = byKey.get(key) ?? { command, count: 0, answer: undefined };
       byKey.set(key, tally);

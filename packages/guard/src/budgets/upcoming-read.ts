@@ -1,8 +1,8 @@
-import { isWrite, type Caller, type Services } from "@proctor/contract";
+import { isWrite, type Caller, type Project, type Services } from "@proctor/contract";
 import { USE_TOOL } from "../catalogue/use-tool.ts";
 import type { CallRequest } from "../pipeline/call.ts";
-import { readMeter } from "../sessions/sessions.ts";
-import type { ReadCount, ReadMeter } from "./counters.ts";
+import { readMeter, type Session } from "../sessions/sessions.ts";
+import { hourOf, type ReadCount, type ReadMeter } from "./counters.ts";
 
 declare module "@proctor/contract" {
   interface Caller {
@@ -10,6 +10,9 @@ declare module "@proctor/contract" {
     paidRead?: { meter: ReadMeter; count: ReadCount };
   }
 }
+
+/** Reads that ride on the same meter are counted as one command. */
+const lastMeters = new WeakMap<Session, { project: Project; meter: ReadMeter }>();
 
 /** Where a call is going to spend a read, if that is certain: answered or refused, a read costs one. */
 export function upcomingRead(
@@ -23,5 +26,13 @@ export function upcomingRead(
   const tool = name === USE_TOOL ? (input as { name?: unknown } | null)?.name : name;
   const operation = typeof tool === "string" && registry.find(tool, project);
   if (!operation || isWrite(operation)) return undefined;
-  return readMeter(project, person.id, session, now);
+  let last = lastMeters.get(session);
+  if (last?.project !== project || last.meter.hour !== hourOf(now)) {
+    lastMeters.set(
+      session,
+      (last = { project, meter: readMeter(project, person.id, session, now) }),
+    );
+  }
+  last.meter.floor = session.reads;
+  return last.meter;
 }

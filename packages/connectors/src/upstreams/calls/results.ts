@@ -24,12 +24,6 @@ export type Answer = Omit<ProxiedAnswer, "content"> & Pick<CallToolResult, "cont
 
 export const note = (text: string): ContentBlock => ({ type: "text", text: `[Proctor] ${text}` });
 
-const isPlainText = (block: unknown) =>
-  isFields(block) &&
-  block.type === "text" &&
-  typeof block.text === "string" &&
-  Object.keys(block).length === 2;
-
 function parsedJson(text: string): unknown {
   try {
     const value: unknown = /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
@@ -120,19 +114,30 @@ function screenResult(result: CallToolResult, screening: Screening): Answer {
   return answer;
 }
 
-/** Most results are, and the SDK's full check would cost more than the rest of the screening. */
-const isOnlyText = (result: unknown): result is Pick<CallToolResult, "content"> =>
-  isFields(result) &&
-  Object.keys(result).length === 1 &&
-  Array.isArray(result.content) &&
-  result.content.every(isPlainText);
+/** Most results are, and the SDK's full check would cost more than the screening of their text. */
+function isOneShortText(
+  result: unknown,
+  { maxCharacters }: Screening,
+): result is { content: [{ text: string }] } {
+  if (!isFields(result) || Object.keys(result).length > 1 || !Array.isArray(result.content))
+    return false;
+  const block: unknown = result.content[0];
+  return (
+    result.content.length === 1 &&
+    isFields(block) &&
+    block.type === "text" &&
+    typeof block.text === "string" &&
+    Object.keys(block).length === 2 &&
+    block.text.length < maxCharacters / 2
+  );
+}
 
 /** The upstream's own result or error, with secrets removed and its size capped. */
 export function answerFrom(reply: Reply, screening: Screening): Answer {
   const { result, error } = reply;
   const malformed = () => new UpstreamFault("broken", "Its answer is not a tool result.", true);
-  if (error === undefined && isOnlyText(result)) {
-    return { content: screenContent(result.content, screening) };
+  if (error === undefined && isOneShortText(result, screening)) {
+    return { content: [{ type: "text", text: cleanText(result.content[0].text, screening) }] };
   }
   if (!isNestedWithin(reply)) throw malformed();
   const asksForInput = isFields(error)
