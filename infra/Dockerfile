@@ -5,6 +5,8 @@ RUN npm ci --ignore-scripts && npm run build && npm ci --omit=dev --ignore-scrip
 
 FROM node:24-slim
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=4400 PROCTOR_DATA_DIR=/data
+# Node 24 would let its space for young objects take 128 MB, where earlier versions take 32.
+ENV NODE_OPTIONS=--max-semi-space-size=16
 WORKDIR /app
 COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/node_modules node_modules
