@@ -58,7 +58,9 @@ interface Row {
   last: LastResult | null;
 }
 
-const selectCase = sharedLookup<Row, { number?: number; alias: string; version?: number }>(`
+// A statement for each kind of key, since Postgres sets up even the branches that it skips.
+const selectCase = (number: string) =>
+  sharedLookup<Row, { number?: number; alias?: string; version?: number }>(`
   select asked.place, head.number, head.version as current, head.archived_at is not null as archived,
     head.merged_into as merged,
     to_json(array(select alias from case_aliases where case_number = head.number order by 1)) as aliases,
@@ -68,16 +70,14 @@ const selectCase = sharedLookup<Row, { number?: number; alias: string; version?:
     ${lastResultSql("head.number")} as last
   from json_to_recordset($1) as asked (place int, number int, alias text, version int)
   cross join lateral (
-    select number, version, archived_at, merged_into from cases where number = asked.number
-    union all
-    select number, version, archived_at, merged_into from cases
-    where number = (select case_number from case_aliases where alias = asked.alias)
-    limit 1
+    select number, version, archived_at, merged_into from cases where number = ${number} limit 1
   ) head
   left join lateral (
     select * from case_versions
     where case_number = head.number and version = coalesce(asked.version, head.version) limit 1
   ) shown on true`);
+const byNumber = selectCase("asked.number");
+const byAlias = selectCase("(select case_number from case_aliases where alias = asked.alias)");
 
 export const getCase = defineOperation({
   name: "get_case",
@@ -98,7 +98,10 @@ export const getCase = defineOperation({
     const { version, piece } = partAskedFor(input);
     const draft = draftKeys.parse(key) && (await draftAsCase(context, key, version, piece));
     if (draft) return draft;
-    const row = await selectCase(db, { number: caseKeys.parse(key), alias: key, version });
+    const number = caseKeys.parse(key);
+    const row =
+      (number && (await byNumber(db, { number, version }))) ||
+      (await byAlias(db, { alias: key, version }));
     if (!row) throw notFound("case or draft", key, "Find its key with search_cases.");
     const shown = version ?? row.current;
     if (!row.content) throw unknownVersion(caseKeys.format(row.number), shown, row.current);
