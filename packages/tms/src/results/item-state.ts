@@ -3,7 +3,7 @@ import { statement } from "@proctor/db";
 import type { RunState, SuiteStatus } from "@proctor/db/runs";
 import { notInRun } from "../runs/items.ts";
 import { holdCase } from "../runs/locks.ts";
-import { talliedProgress, type RunProgress } from "../runs/progress.ts";
+import { progressSql, type RunProgress } from "../runs/progress.ts";
 import type { Reportable } from "./merge.ts";
 import { standsForItem } from "./output.ts";
 
@@ -44,8 +44,8 @@ export const readItems = statement<ItemState, [run: number, caseNumber: number]>
     (select json_build_object('verdict', ${verdictJson}, 'author',
         json_build_object('via', via, 'personId', person_id, 'sessionId', session_id))
       from results result where item.result is not null and ${standsForItem}) as standing,
-    array(select ${talliedProgress} from run_tallies
-      where run = $1 and suite in (0, item.suite) group by suite order by suite) as progress
+    array(select ${progressSql("$1", "scope")} from (values (0), (item.suite)) scopes (scope))
+      as progress
   from run_items item, lateral (
     select jsonb_array_length(content->'steps') as "stepCount",
       content @? '$.steps[*].expected ? (@ like_regex "[^[:space:]]")' as "hasExpectedResult"

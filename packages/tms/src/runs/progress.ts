@@ -31,9 +31,11 @@ export function progressJson(count: (outcome: Outcome) => string): string {
 /** The aggregate over rows of `run_tallies`. */
 export const talliedProgress = progressJson((outcome) => `sum(${outcome})`);
 
-/** A subquery for the progress of a whole run. */
-export const progressSql = (run: string) =>
-  `(select ${talliedProgress} from run_tallies tally where tally.run = ${run} and tally.suite = 0)`;
+/** A subquery for the progress of one suite in a run or, by default, of the whole run. */
+export function progressSql(run: string, suite = "0"): string {
+  return `(select ${talliedProgress} from run_tallies tally
+    where tally.run = ${run} and tally.suite = ${suite})`;
+}
 
 export function afterMove(progress: RunProgress, from: Outcome, to: Outcome): RunProgress {
   const moved = { ...progress };
