@@ -84,6 +84,8 @@ describe.each(["custom", "generic"])("rows read in a new project, with %s plans"
   });
 
   it("leaves out the cases of other suites, for a small import without ids", async () => {
+    // Until then, what other tests left decides whether the suite's index looks any better.
+    await tenant.gateway.database.system.$client.query({ text: "analyze case_versions" });
     const file = jsonLines([{ title: "New", suite: "Suite 7", steps: stepsOf(1) }]);
     const uploads = [await upload(tenant.lead, "one.jsonl", file)];
     expect(await rowsReadBy("import_cases", { uploads })).toBeLessThan(CASES);

@@ -29,9 +29,10 @@ const everyCase = statement<Named, []>(namesIn("cases"));
 // A suite may have moved since an import, so what imports wrote is searched in all of them.
 const candidates = statement<Named, [suites: string[], titles: string[], digests: string[]]>(
   namesIn(`(
-    select case_number as wanted from case_versions
-    where suite = any(array(select number from suites where path = any($1)))
-      and content->>'title' = any($2)
+    select wanted from suites, lateral (
+      select case_number as wanted from case_versions
+      where suite = suites.number and content->>'title' = any($2) offset 0) titled
+    where path = any($1)
     union select case_number from case_imports where identity = any($3) or state = any($3)
   ) found cross join lateral (select * from cases where number = wanted limit 1) cases`),
 );
