@@ -204,9 +204,11 @@ export class Guard {
       this.logFailure(error, { reqId, tool: attempt.operation?.name, event: attempt.id });
     } else {
       // A refusal costs a read, so that an agent stuck in a loop runs out.
-      await this.#spendRead(attempt, allowance)?.catch((stop: unknown) => {
+      try {
+        await this.#spendRead(attempt, allowance);
+      } catch (stop) {
         if (stop instanceof Refusal && refusal.code !== "budget_exhausted") refusal = stop;
-      });
+      }
     }
     const event = attempt.failed(outcomeOf(refusal, attempt), refusal.code);
     const mustBeStored = attempt.operation && isWrite(attempt.operation) && !isOutage(error);
