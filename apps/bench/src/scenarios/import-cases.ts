@@ -38,7 +38,7 @@ async function beside(neighbour: Actor, args: string[], actor: Actor, expected: 
   return {
     seconds: round(seconds),
     "neighbour's p50 ms": round(percentile(reads, 0.5)),
-    "p99 ms": round(percentile(reads, 0.99)),
+    "p95 ms": round(percentile(reads, 0.95)),
     "slowest ms": round(percentile(reads, 1)),
   };
 }
