@@ -21,6 +21,8 @@ export class Sightings {
 function outcomeOfError(error: unknown): string {
   const { code, status = code, message } = error as Error & { code?: unknown; status?: unknown };
   if (status === 401 || /\b401\b|Unauthorized/.test(message)) return "unauthenticated";
+  // All agents share an address, and past its limit a token that failed gets this instead of 401.
+  if (message.includes("failed sign-ins a minute")) return "unauthenticated";
   if (status === 503) return "unavailable";
   return status === 502 || message === "fetch failed" || message === "terminated"
     ? "lost"
