@@ -1,9 +1,9 @@
 import type { Insert, Queryable, Transaction } from "@proctor/contract";
-import { nameOf, statement } from "./statement.ts";
+import { named, statement } from "./statement.ts";
 
 /** An insert that travels with the COMMIT, in one statement with the transaction's others. */
 export function closingInsert<Values extends unknown[]>(text: string) {
-  const insert: Insert = { name: nameOf(text), text };
+  const insert: Insert = named(text);
   return (db: Transaction, ...values: Values): void => db.insertWithCommit(insert, values);
 }
 

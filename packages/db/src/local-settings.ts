@@ -1,9 +1,7 @@
 import type { QueryConfig } from "pg";
-import { nameOf } from "./statement.ts";
+import { named } from "./statement.ts";
 
 export type Settings = Record<string, string>;
-
-const named = (text: string) => ({ name: nameOf(text), text });
 
 export const BEGIN = named("begin");
 export const BEGIN_READING = named("begin read only");

@@ -1,15 +1,17 @@
 import { createHash } from "node:crypto";
 import type { Queryable } from "@proctor/contract";
 
-export const nameOf = (text: string) =>
-  createHash("sha256").update(text).digest("base64url").slice(0, 20);
+/** The name follows from the text, so that equal statements are prepared once. */
+export function named(text: string) {
+  return { name: createHash("sha256").update(text).digest("base64url").slice(0, 20), text };
+}
 
 /**
  * SQL that each connection plans once. For hot paths, where building a query with Drizzle costs
  * more than running it. The statement is sent before the returned function first yields.
  */
 export function statement<Row, Values extends unknown[] = unknown[]>(text: string) {
-  const name = nameOf(text);
+  const { name } = named(text);
   return async (db: { $client: Queryable }, ...values: Values): Promise<Row[]> => {
     const result = await db.$client.query({ name, text, values });
     return result.rows as Row[];

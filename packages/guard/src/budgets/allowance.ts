@@ -42,7 +42,7 @@ export class Allowance {
 
   /** Gives nothing to wait for when the read was granted with the request's rate, as most are. */
   spendRead(): Promise<void> | undefined {
-    if (this.session.stopped.includes("reads")) return Promise.reject(this.#exhausted("reads"));
+    this.assertNotStopped("reads");
     const paid = this.paidRead;
     if (paid?.meter.session === this.session.id) return this.#noteRead(paid.meter, paid.count);
     const meter = readMeter(this.project, this.caller.person.id, this.session, this.now);

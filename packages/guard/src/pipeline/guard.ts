@@ -70,11 +70,11 @@ export class Guard {
       const { grant, project, paidRead } = caller;
       if (grant.kind === "agent" && project) {
         const { sessions, counters } = this.services;
-        const { caller, now } = attempt;
-        const session = sessions.known(grant, now) ?? (await sessions.open(caller, project, now));
-        caller.sessionId = session.id;
+        const { caller: audited, now } = attempt;
+        const session = sessions.known(grant, now) ?? (await sessions.open(audited, project, now));
+        audited.sessionId = session.id;
         const stores = { database: this.database, counters, sessions };
-        allowance = new Allowance(stores, caller, project, session, now, paidRead);
+        allowance = new Allowance(stores, audited, project, session, now, paidRead);
       }
       unwrap(attempt);
       const operation =
