@@ -1,3 +1,4 @@
+import type { ContentBlock } from "@modelcontextprotocol/server";
 import { Refusal, type OutsideContext } from "@proctor/contract";
 import { note, type Answer } from "./results.ts";
 
@@ -11,9 +12,16 @@ const ENDINGS = new Map([
   ["image/svg+xml", "svg"],
 ]);
 
+export function imageIn(block: ContentBlock): { data: string; mimeType: string } | undefined {
+  if (block.type === "image") return block;
+  if (block.type !== "resource" || !("blob" in block.resource)) return undefined;
+  const { blob: data, mimeType } = block.resource;
+  return mimeType?.startsWith("image/") ? { data, mimeType } : undefined;
+}
+
 /** A model cannot repeat an image's bytes, so each is kept under a handle that it can repeat. */
 export async function withImageHandles(context: OutsideContext, answer: Answer, tool: string) {
-  const images = answer.content.filter((block) => block.type === "image");
+  const images = answer.content.flatMap((block) => imageIn(block) ?? []);
   const { author, now, services, transaction } = context;
   const lines: string[] = [];
   for (const [index, { data, mimeType }] of images.slice(0, MAX_HANDLES).entries()) {

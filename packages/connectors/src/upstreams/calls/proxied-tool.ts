@@ -17,7 +17,7 @@ import type { Terms } from "../review/terms.ts";
 import { Outflow } from "../trust/outflow.ts";
 import { exposedName, type Upstream } from "../upstream.ts";
 import { argumentsSchema, attributed } from "./arguments.ts";
-import { withImageHandles } from "./image-handles.ts";
+import { imageIn, withImageHandles } from "./image-handles.ts";
 import { answerFrom, note, type Answer } from "./results.ts";
 import { narrowedSchema } from "./rules.ts";
 import { textWithoutSecrets } from "./secrets.ts";
@@ -111,7 +111,7 @@ async function call(context: OutsideContext, tool: ApprovedTool, input: Fields):
         note(`${upstream.name} restarted, so what earlier calls set up there is gone.`),
       );
     }
-    if (!answer.content.some(({ type }) => type === "image")) return answer;
+    if (!answer.content.some(imageIn)) return answer;
     return await withImageHandles(context, answer, exposedName(upstream, definition.name));
   } catch (error) {
     throw failureOf(error, tool, wasSent);
