@@ -1,6 +1,6 @@
-import { upstreams } from "@proctor/db/upstreams";
+import { upstreams, upstreamTools as tools } from "@proctor/db/upstreams";
 import { defineSystemJob } from "@proctor/guard";
-import { and, inArray, isNotNull, isNull, lt, or } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, isNull, lt, or } from "drizzle-orm";
 import { takeLapsedLinks } from "./connections/lapsed-links.ts";
 import { selectUpstreams } from "./upstream.ts";
 
@@ -31,8 +31,13 @@ export const checkIdleUpstreams = defineSystemJob({
   name: "check_idle_upstreams",
   everySeconds: 60,
   async run({ database, services, now }) {
+    const lackingApproved = database.system
+      .select({ id: tools.upstreamId })
+      .from(tools)
+      .where(and(eq(tools.state, "approved"), eq(tools.isListed, false)));
     const isDue = or(
       isNotNull(upstreams.problem),
+      inArray(upstreams.id, lackingApproved),
       lt(upstreams.checkedAt, new Date(now.getTime() - CHECK_EVERY_MS)),
     );
     const due = await selectUpstreams(database.system)

@@ -84,8 +84,12 @@ export class Upstreams {
     let problem: string | null = null;
     try {
       // What one person's account cannot see, another's may.
-      const isComplete = upstream.sealedOauthClient === null;
-      await this.#record(upstream, await this.survey(upstream, personId), isComplete);
+      const isShared = upstream.sealedOauthClient === null;
+      const listing = await this.survey(upstream, personId);
+      // It may still be starting. Were its tools hidden, no call could find them back.
+      const isEmpty = listing.tools.size + listing.skipped.length === 0;
+      await this.#record(upstream, listing, isShared && !isEmpty);
+      if (isShared && isEmpty) problem = "It lists no tools.";
     } catch (error) {
       if (!(error instanceof UpstreamFault)) throw error;
       problem = error.message;

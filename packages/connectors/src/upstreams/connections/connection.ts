@@ -22,8 +22,9 @@ export class Connection {
     const tools = listTools(this.line.peer, asking).then(async (listing) => {
       const trustMs = (performance.now() - startedAt) * TRUST.factor;
       await onListed(listing);
-      entry.until =
-        this.clock().getTime() + Math.min(Math.max(trustMs, TRUST.leastMs), TRUST.mostMs);
+      const keptMs = Math.min(Math.max(trustMs, TRUST.leastMs), TRUST.mostMs);
+      // A server that lists nothing may still be starting.
+      entry.until = listing.tools.size > 0 ? this.clock().getTime() + keptMs : 0;
       return listing;
     });
     const entry = (this.#listing = { until: Infinity, tools });

@@ -1,7 +1,7 @@
 import { upstreams } from "@proctor/db/upstreams";
-import { newTenant } from "@proctor/testkit";
+import { newTenant, startTestGateway } from "@proctor/testkit";
 import { serveUpstream, textFields, withUpstream } from "@proctor/testkit/upstream";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 
 const search = () => ({
   description: "Search the tickets",
@@ -265,3 +265,33 @@ test.each([
     expect((await lead.refusal("add_upstream", input)).message).toContain(remedy);
   },
 );
+
+test("a server that lists no tools while it starts has them back on the next call", async () => {
+  const tools = { search: search() };
+  const { agent, lead } = await withUpstream(tools, { search: "read" });
+  const problem = async () => (await lead.call("list_upstreams")).upstreams[0].problem;
+  delete tools.search;
+  await lead.call("check_upstream", { upstream: "up" });
+  expect((await agent.refusal("up_search", { query: "a" })).code).toBe("not_found");
+  const meanwhile = await problem();
+  tools.search = search();
+  await agent.call("up_search", { query: "a" });
+  expect(meanwhile).toBe("It lists no tools.");
+  await expect.poll(problem).toBeUndefined();
+});
+
+test("an approved tool that has gone is looked for at every turn of the idle check", async () => {
+  const tools = { early: search(), late: search() };
+  const on = await startTestGateway();
+  onTestFinished(() => on.close());
+  const { agent, lead, server } = await withUpstream(tools, { late: "read" }, { on });
+  delete tools.late;
+  await lead.call("check_upstream", { upstream: "up" });
+  tools.late = search();
+  await on.jobs.run("check_idle_upstreams");
+  await agent.call("up_late", { query: "a" });
+
+  const asked = (server.hooks.intercept = vi.fn());
+  await on.jobs.run("check_idle_upstreams");
+  expect(asked).not.toHaveBeenCalled();
+});
