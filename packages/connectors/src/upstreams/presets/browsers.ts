@@ -2,7 +2,8 @@ import { toolGroups, type Preset } from "./preset.ts";
 
 /** From the tools that `@playwright/mcp` 0.0.88 lists with every capability on. */
 export const playwright: Preset = {
-  forbiddenFields: ["filename"],
+  // `style` is CSS that the page applies, and so can load a URL.
+  forbiddenFields: ["filename", "style"],
   endsSessionWithStream: true,
   tools: toolGroups(
     [

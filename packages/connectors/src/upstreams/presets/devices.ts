@@ -2,6 +2,8 @@ import { toolGroups, type Preset } from "./preset.ts";
 
 /** From the source of appium/appium-mcp at 5fb770a. */
 export const appium: Preset = {
+  // The first two name an app to install, and the others are ffmpeg filters, which can open files.
+  forbiddenFields: ["capabilities", "path", "videoFilters", "videoScale"],
   tools: toolGroups(
     [
       { tier: "read" },
@@ -19,7 +21,7 @@ export const appium: Preset = {
       { tier: "minimal", sendsOut: "on_other_hosts" },
       "appium_set_value appium_perform_actions appium_mobile_clipboard",
     ],
-    // It installs and clears apps, and opens deep links.
+    // It removes and clears apps, and opens deep links.
     [{ tier: "contained", sendsOut: { visits: "url" } }, "appium_app_lifecycle"],
     [{ tier: "contained", sendsOut: { visits: "remoteServerUrl" } }, "appium_session_management"],
     [{ tier: "contained" }, "appium_mobile_permissions prepare_ios_simulator"],
@@ -37,8 +39,7 @@ export const maestro: Preset = {
       `list_devices take_screenshot inspect_screen cheat_sheet open_maestro_viewer
        list_cloud_devices get_cloud_run_status describe_cloud_run`,
     ],
-    // A flow can open links and run scripts that make requests.
-    [{ tier: "minimal", sendsOut: true }, "run"],
-    [{ tier: "critical", sendsOut: true }, "run_on_cloud"],
+    // A flow can run scripts, and read and write the files of the server's machine.
+    [{ tier: "critical", sendsOut: true }, "run run_on_cloud"],
   ),
 };

@@ -6,7 +6,7 @@ type PresetTerms = { tier: Tier } & Partial<Pick<Terms, "sendsOut" | "attributio
 /** What is known of one server's tools. It suggests tiers and adds safeguards; it approves nothing. */
 export interface Preset {
   tools: Map<string, PresetTerms>;
-  /** Fields that would let a harmless tool write files on the server's machine. */
+  /** Fields that would let a harmless tool reach the server's files, or any address. */
   forbiddenFields?: string[];
   /** The server closes a session whose listening stream drops, as it does when a process stops. */
   endsSessionWithStream?: boolean;

@@ -70,8 +70,10 @@ export const gitlab: Preset = {
     ],
     [
       { ...contained, attribution: "description" },
-      "create_issue save_work_item create_merge_request save_merge_request",
+      "create_issue save_work_item create_merge_request",
     ],
+    // In an update, GitLab runs the description's quick actions, such as /rebase.
+    [{ ...critical, attribution: "description" }, "save_merge_request"],
     [{ ...contained, attribution: "body" }, "create_workitem_note create_merge_request_note"],
     [contained, "add_branch"],
     [{ tier: "contained" }, "link_work_items"],
