@@ -43,6 +43,15 @@ export class Outbound {
     return url;
   }
 
+  /** As `check`, and plain HTTP only to where the operator vouches for the network. */
+  checkConfidential(address: string | URL): void {
+    const url = this.check(address);
+    const endpoint = endpointOf(url);
+    if (url.protocol === "https:" || this.allowed.has(endpoint)) return;
+    const remedy = "Use https, or have the operator add it to PROCTOR_OUTBOUND_ALLOW.";
+    throw new OutboundError("refused", `${endpoint} would be reached without TLS. ${remedy}`);
+  }
+
   /** Hands the answer to `receiver` as it arrives, and resolves at its end. */
   stream(address: string | URL, request: OutboundRequest, receiver: Receiver): Promise<void> {
     return new Promise((resolve, reject) => {

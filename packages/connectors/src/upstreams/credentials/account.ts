@@ -8,6 +8,7 @@ import { pageOf, tenantOf, type Upstream } from "../upstream.ts";
 import {
   oauthLibrary,
   openOauthClient,
+  tokenCredentials,
   tokensFrom,
   type OauthServices,
   type Tokens,
@@ -62,10 +63,10 @@ export class Account {
     const { clock, outbound, vault } = this.services;
     const { refreshAuthorization, OAuthError } = await oauthLibrary();
     const { issuer, ...client } = await openOauthClient(this.services, this.upstream);
-    const { metadata, clientInformation, resource } = client;
+    const { metadata, resource } = client;
     const request = {
       metadata,
-      clientInformation,
+      clientInformation: await tokenCredentials(client),
       resource,
       refreshToken,
       fetchFn: outbound.fetch,

@@ -8,7 +8,13 @@ import { z } from "zod";
 import { describeUpstream, upstreamDetail } from "../review/describe.ts";
 import { getUpstream, selectUpstreams, upstreamName } from "../upstream.ts";
 import { accountOf, accountPurpose } from "./account.ts";
-import { oauthLibrary, openOauthClient, refuseOauth, tokensFrom } from "./oauth-client.ts";
+import {
+  oauthLibrary,
+  openOauthClient,
+  refuseOauth,
+  tokenCredentials,
+  tokensFrom,
+} from "./oauth-client.ts";
 
 const CONSENT_MS = 15 * 60_000;
 
@@ -84,6 +90,7 @@ export const finishUpstreamConsent = defineOutsideOperation({
     const { exchangeAuthorization } = await oauthLibrary();
     const answer = await exchangeAuthorization(issuer, {
       ...client,
+      clientInformation: await tokenCredentials(client),
       authorizationCode: code,
       iss,
       codeVerifier: await services.vault.open(purpose, account.sealedVerifier),

@@ -45,16 +45,17 @@ interface Wanted {
 
 async function discover({ outbound }: OauthServices, url: string) {
   const library = await oauthLibrary();
-  const challenge = await outbound.fetch(url, {
+  const fetchFn = (address: string | URL, init?: RequestInit) => {
+    outbound.checkConfidential(address);
+    return outbound.fetch(address, init);
+  };
+  const challenge = await fetchFn(url, {
     method: "POST",
     headers: { "content-type": "application/json", accept: "application/json, text/event-stream" },
     body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" }),
   });
   const { resourceMetadataUrl, scope } = library.extractWWWAuthenticateParams(challenge);
-  const found = await library.discoverOAuthServerInfo(url, {
-    resourceMetadataUrl,
-    fetchFn: outbound.fetch,
-  });
+  const found = await library.discoverOAuthServerInfo(url, { resourceMetadataUrl, fetchFn });
   const { authorizationServerUrl, authorizationServerMetadata: metadata } = found;
   if (!metadata) throw new Error("the server names no authorization server");
   if (!metadata.code_challenge_methods_supported?.includes("S256")) {
@@ -66,7 +67,10 @@ async function discover({ outbound }: OauthServices, url: string) {
   if (!library.checkResourceAllowed({ requestedResource: url, configuredResource: resource })) {
     throw new Error("the server's metadata is about another address");
   }
-  outbound.check(metadata.authorization_endpoint);
+  const { authorization_endpoint, token_endpoint, registration_endpoint } = metadata;
+  for (const endpoint of [authorization_endpoint, token_endpoint, registration_endpoint]) {
+    if (endpoint) outbound.checkConfidential(endpoint);
+  }
   const offered = scope ?? found.resourceMetadata?.scopes_supported?.join(" ");
   return { issuer: authorizationServerUrl, metadata, resource, scope: offered };
 }
@@ -113,6 +117,25 @@ export async function openOauthClient({ vault }: OauthServices, upstream: Upstre
   }
   const text = await vault.open(`upstream client ${upstream.id}`, upstream.sealedOauthClient);
   return JSON.parse(text) as OauthClient;
+}
+
+/** Only what a decoder would misread, since some servers do not decode. */
+const formEncoded = (text: string, misread: RegExp) =>
+  text.toWellFormed().replace(misread, encodeURIComponent);
+
+/** The id and secret for a token request. HTTP Basic needs them form-encoded, which the library omits. */
+export async function tokenCredentials({
+  metadata,
+  clientInformation: client,
+}: Pick<OauthClient, "metadata" | "clientInformation">): Promise<OAuthClientInformationMixed> {
+  const { selectClientAuthMethod } = await oauthLibrary();
+  const offered = metadata.token_endpoint_auth_methods_supported ?? [];
+  if (selectClientAuthMethod(client, offered) !== "client_secret_basic") return client;
+  return {
+    ...client,
+    client_id: formEncoded(client.client_id, /[%+:\P{ASCII}]/gu),
+    client_secret: client.client_secret && formEncoded(client.client_secret, /[%+\P{ASCII}]/gu),
+  };
 }
 
 export function tokensFrom(answer: OAuthTokens, now: Date): Tokens {

@@ -49,7 +49,7 @@ async function setUp() {
     "/token": (body) => grantFor(new URLSearchParams(body)),
   };
   server.hooks.intercept = async (request, response) => {
-    const answer = routes[request.url]?.(await text(request));
+    const answer = routes[request.url]?.(await text(request), request.headers);
     if (!answer) return !accountOf(request) && response.writeHead(401).end();
     return response
       .writeHead(answer.error ? 400 : 200, { "content-type": "application/json" })
@@ -148,4 +148,71 @@ test("Proctor registers as the kind of client that it is, and only where PKCE is
   routes[path] = () => ({ ...metadata, code_challenge_methods_supported: undefined });
   const input = { name: "other", url: `${server.url}/mcp`, oauth: {} };
   expect((await lead.refusal("add_upstream", input)).message).toContain("PKCE");
+});
+
+test("OAuth is not set up where any step would go over plain HTTP", async () => {
+  const { lead, server, routes } = await setUp();
+  // The same server, by a name that the operator has not listed.
+  const unlisted = `http://localhost:${server.port}`;
+  const refusal = async (url = server.url) =>
+    (await lead.refusal("add_upstream", { name: "other", url: `${url}/mcp`, oauth: {} })).message;
+  const path = "/.well-known/oauth-authorization-server";
+  const metadata = routes[path]();
+  for (const endpoint of ["authorization_endpoint", "token_endpoint", "registration_endpoint"]) {
+    routes[path] = () => ({ ...metadata, [endpoint]: `${unlisted}/step` });
+    expect(await refusal(), endpoint).toContain("https");
+  }
+  routes["/.well-known/oauth-protected-resource/mcp"] = () => ({
+    resource: `${server.url}/mcp`,
+    authorization_servers: [unlisted],
+  });
+  expect(await refusal()).toContain("https");
+  expect(await refusal(unlisted)).toContain("https");
+});
+
+test.each([["client_secret_basic"], ["client_secret_post"]])(
+  "a client's id and secret arrive whole by %s",
+  async (method) => {
+    const { lead, server, routes, connect, access, agentOf } = await setUp();
+    const path = "/.well-known/oauth-authorization-server";
+    const metadata = routes[path]();
+    routes[path] = () => ({ ...metadata, token_endpoint_auth_methods_supported: [method] });
+    const oauth = { clientId: "urn:proctor", clientSecret: "a+b%20c/€=" };
+    await lead.call("remove_upstream", { upstream: "up" });
+    await lead.call("add_upstream", { name: "up", url: `${server.url}/mcp`, oauth });
+    const { url } = await lead.call("connect_upstream", { upstream: "up" });
+    expect(new URL(url).searchParams.get("client_id")).toBe(oauth.clientId);
+
+    const grant = routes["/token"];
+    const received = [];
+    routes["/token"] = (body, { authorization }) => {
+      const basic = authorization && atob(authorization.slice("Basic ".length));
+      const form = new URLSearchParams(
+        basic ? `client_id=${basic.replace(":", "&client_secret=")}` : body,
+      );
+      received.push({ clientId: form.get("client_id"), clientSecret: form.get("client_secret") });
+      return grant(body);
+    };
+    await connect(lead, "the lead");
+    await lead.call("approve_upstream_tools", {
+      upstream: "up",
+      tools: [{ name: "who", tier: "read" }],
+    });
+    access.clear();
+    await who(await agentOf(lead));
+    expect(received).toEqual([oauth, oauth]);
+  },
+);
+
+test("a code is not exchanged when it comes from another issuer, or from none that was due", async () => {
+  const { lead, server, routes, consent } = await setUp();
+  const path = "/.well-known/oauth-authorization-server";
+  const metadata = routes[path]();
+  routes[path] = () => ({ ...metadata, authorization_response_iss_parameter_supported: true });
+  await lead.call("remove_upstream", { upstream: "up" });
+  await lead.call("add_upstream", { name: "up", url: `${server.url}/mcp`, oauth: {} });
+  const finish = async (iss) =>
+    (await lead.post("finish_upstream_consent", { ...(await consent(lead, "the lead")), iss })).ok;
+  expect([await finish(`${server.url}/`), await finish(undefined)]).toEqual([false, false]);
+  expect(await finish(server.url)).toBe(true);
 });
