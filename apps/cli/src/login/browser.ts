@@ -34,8 +34,9 @@ export async function listenForCallback(state: string) {
   const arrival = new Promise<URL>((resolve, reject) => {
     const accept = (address = "") => {
       const url = URL.parse(address.trim(), redirectUri);
-      const isOurs = url?.searchParams.get("state") === state;
-      if (isOurs) resolve(url);
+      const isOurs =
+        url?.href.startsWith(`${redirectUri}?`) && url.searchParams.get("state") === state;
+      if (url && isOurs) resolve(url);
       return isOurs;
     };
     terminal?.on("line", accept);

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
@@ -12,10 +13,19 @@ import {
   openConsent,
   runProctor,
   scratchFolder,
+  serveLoopback,
   signedInVisitor,
   spawnProctor,
 } from "@proctor/testkit";
 import { describe, expect, it, onTestFinished } from "vitest";
+
+const printedAddress = (stderr) =>
+  new Promise((resolve) =>
+    stderr.on("data", (chunk) => {
+      const printed = /^http\S+$/m.exec(String(chunk));
+      if (printed) resolve(printed[0]);
+    }),
+  );
 
 async function setUp() {
   const tenant = await newTenant();
@@ -24,12 +34,7 @@ async function setUp() {
 
   /** Plays the person, at the address that the command prints. */
   async function consentAt(stderr, decision) {
-    const address = await new Promise((resolve) =>
-      stderr.on("data", (chunk) => {
-        const printed = /^http\S+$/m.exec(String(chunk));
-        if (printed) resolve(printed[0]);
-      }),
-    );
+    const address = await printedAddress(stderr);
     await fetch(await answerConsent(visitor, await openConsent(visitor, address), decision));
   }
 
@@ -94,6 +99,49 @@ describe("proctor login", () => {
     const { tenant, login, run } = await setUp();
     expect(await login([tenant.lead.connectorUrl], { verdict: "deny" })).toBe(1);
     expect((await run("search-cases")).stderr).toContain("proctor login");
+  });
+});
+
+describe("proctor login, as a server sees it", () => {
+  async function serveMetadata(metadata = { code_challenge_methods_supported: ["S256"] }) {
+    const forms = [];
+    const { url, close } = await serveLoopback(async (request, response) => {
+      const answer = (body) =>
+        response.setHeader("content-type", "application/json").end(JSON.stringify(body));
+      if (request.url !== "/token") {
+        const endpoints = { authorization_endpoint: `${url}/ask`, token_endpoint: `${url}/token` };
+        return answer({ issuer: url, ...endpoints, ...metadata });
+      }
+      forms.push(Object.fromEntries(new URLSearchParams(await text(request))));
+      answer({ access_token: "a", refresh_token: "r", token_type: "Bearer", expires_in: 0 });
+    });
+    onTestFinished(close);
+    return { resource: `${url}/mcp/acme/web`, forms };
+  }
+
+  it("takes a code only at its redirect URI, and names the resource in each token request", async () => {
+    const { resource, forms } = await serveMetadata();
+    const home = scratchFolder();
+    const child = spawnProctor(["login", "--no-browser", resource], {}, home);
+    onTestFinished(() => child.kill());
+    const closed = once(child, "close");
+    const asked = new URL(await printedAddress(child.stderr)).searchParams;
+    const back = new URL(`?code=c&state=${asked.get("state")}`, asked.get("redirect_uri"));
+    expect.soft((await fetch(new URL(`/other${back.search}`, back))).status).toBe(404);
+    await fetch(back).catch(() => {});
+    await closed;
+    await runProctor(["search-cases"], {}, { cwd: home });
+    expect(forms.slice(0, 2)).toMatchObject([
+      { grant_type: "authorization_code", resource },
+      { grant_type: "refresh_token", resource },
+    ]);
+  });
+
+  it("does not start where PKCE is not offered", async () => {
+    const { resource } = await serveMetadata({});
+    const child = spawnProctor(["login", "--no-browser", resource], {});
+    onTestFinished(() => child.kill());
+    expect(String(await once(child.stderr, "data"))).toContain("PKCE");
   });
 });
 

@@ -38,6 +38,7 @@ function keep(resource: string, tokens: openid.TokenEndpointResponse): Login {
 /** Asks the person in their browser. The grant that this replaces is revoked. */
 export async function logIn(resource: string, scope: string, { browser = true } = {}) {
   const server = await serverOf(resource);
+  if (!server.serverMetadata().supportsPKCE()) explain(resource)(new Error("it offers no PKCE"));
   const [state, verifier] = [openid.randomState(), openid.randomPKCECodeVerifier()];
   const { redirectUri, arrival } = await listenForCallback(state);
   const { href } = openid.buildAuthorizationUrl(server, {
@@ -71,7 +72,7 @@ export async function logIn(resource: string, scope: string, { browser = true } 
 export async function refresh(resource: string, refreshToken: string): Promise<Login | undefined> {
   const server = await serverOf(resource);
   try {
-    return keep(resource, await openid.refreshTokenGrant(server, refreshToken));
+    return keep(resource, await openid.refreshTokenGrant(server, refreshToken, { resource }));
   } catch (error) {
     const hasEnded = error instanceof openid.ResponseBodyError && error.error === "invalid_grant";
     if (!hasEnded) return explain(resource)(error as Error);
