@@ -12,7 +12,12 @@ const signingKey = await exportJWK(privateKey);
 async function withProvider(settings = {}) {
   const tenant = await newTenant();
   let account;
+  const replaced = new Map();
   const server = await serveLoopback(async (request, response) => {
+    if (replaced.has(request.url)) {
+      response.setHeader("content-type", "application/json");
+      return response.end(JSON.stringify(replaced.get(request.url)));
+    }
     if (!request.url.startsWith("/interaction/")) return provider.callback()(request, response);
     const grant = new provider.Grant({ accountId: account.sub, clientId: client.clientId });
     grant.addOIDCScope("openid email profile");
@@ -57,7 +62,7 @@ async function withProvider(settings = {}) {
     const problem = page.searchParams.get("problem");
     return { visitor, page, problem, call, me: (await call("get_me")).body };
   }
-  return { tenant, server, configured, signOn, toCallback };
+  return { tenant, server, configured, replaced, signOn, toCallback };
 }
 
 const admin = { email: "admin@example.com" };
@@ -86,6 +91,12 @@ describe("single sign-on", () => {
     await tenant.lead.call("set_sign_on", { ...configured, trustAddresses: true });
     expect((await signOn({ ...admin, email_verified: false })).problem).toBe("unverified");
     expect((await signOn({ ...admin, email_verified: undefined })).me).toMatchObject(admin);
+  });
+
+  it("checks the ID token's signature where no TLS vouches for it", async () => {
+    const { signOn, replaced } = await withProvider();
+    replaced.set("/jwks", { keys: [await exportJWK((await generateKeyPair("RS256")).publicKey)] });
+    expect((await signOn(admin)).problem).toBe("provider");
   });
 
   it("follows the person, not the address, after the first time", async () => {

@@ -48,7 +48,10 @@ export async function connectProvider(
   const secret = await vault.open(secretPurpose(org.id), sealedSecret);
   const config = await openid.discovery(new URL(issuer), clientId, {}, authenticateWith(secret), {
     [openid.customFetch]: (url, options) => outbound.fetch(url, options as RequestInit),
-    execute: issuer.startsWith("http:") ? [openid.allowInsecureRequests] : [],
+    // Only TLS may stand in for a check of the ID token's signature.
+    execute: issuer.startsWith("http:")
+      ? [openid.allowInsecureRequests, openid.enableNonRepudiationChecks]
+      : [],
   });
   // For Entra's shared addresses the library takes any tenant's word, and anyone can make a tenant.
   if (config.serverMetadata().issuer.includes("{tenantid}")) {
