@@ -95,7 +95,7 @@ describe.skipIf(made.error)("behind a TLS proxy", () => {
     const { headers } = await visitor.fetch(client.authorizationUrl());
     expect(headers.getSetCookie().map((line) => /; secure/i.test(line))).not.toContain(false);
     const inside = client.authorizationUrl({ resource: `${gateway.url}/mcp/acme/web` });
-    expect(await openConsent(visitor, inside)).toContain("invalid_target");
+    await expect(openConsent(visitor, inside)).rejects.toThrow("invalid_target");
   });
 
   it.each([
@@ -136,13 +136,12 @@ describe.skipIf(made.error)("behind a TLS proxy", () => {
   it.each([
     ["client_name", undefined],
     ["client_secret", "known to all"],
-  ])("refuses a document whose %s is %s", async (field, value) => {
-    const client = publishedClient(
-      `/${field}.json`,
-      { [field]: value },
-      "https://a.example.com/cb",
-    );
-    await expect(openConsent(visitor, client.authorizationUrl())).rejects.toThrow(field);
+    ["client_secret_expires_at", 0],
+  ])("refuses a document whose %s is %s, and does not remember it", async (field, value) => {
+    const publish = (document) =>
+      publishedClient(`/${field}.json`, document, "https://a.example.com/cb").authorizationUrl();
+    await expect(openConsent(visitor, publish({ [field]: value }))).rejects.toThrow(field);
+    expect(await openConsent(visitor, publish({}))).toContain("/consent/");
   });
 
   it("refuses a document that names another client, and fetches none from a private port", async () => {

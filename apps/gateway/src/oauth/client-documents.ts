@@ -1,4 +1,5 @@
 import type { Outbound } from "@proctor/connectors";
+import type { Configuration } from "oidc-provider";
 import { InvalidClientMetadata } from "oidc-provider/lib/helpers/errors.js";
 import { clientDescription } from "./clients.ts";
 
@@ -13,17 +14,21 @@ export function fetchClientDocument(outbound: Outbound) {
       maxBytes: MAX_DOCUMENT_BYTES,
     });
     if (status !== 200) throw new Error(`The document answered HTTP ${status}`);
-    const document = JSON.parse(body.toString()) as { client_secret?: unknown };
+    const document = JSON.parse(body.toString()) as Record<string, unknown>;
     // A published secret is passed on, for the library to refuse.
-    const kept = { ...clientDescription.parse(document), client_secret: document.client_secret };
+    const { client_secret, client_secret_expires_at } = document;
+    const kept = { ...clientDescription.parse(document), client_secret, client_secret_expires_at };
     return Response.json(kept, {
       headers: { "cache-control": String(headers["cache-control"] ?? "") },
     });
   };
 }
 
-/** MCP requires it of a document, and the library does not. */
-export function requireClientName(_context: unknown, client: { clientName?: string }): true {
-  if (client.clientName) return true;
-  throw new InvalidClientMetadata("the client's metadata document must have a client_name");
-}
+/** MCP requires a name of a document. Checked here, a document without one is not cached. */
+export const requiringClientName: Configuration["extraClientMetadata"] = {
+  properties: ["client_name"],
+  validator(_context, _property, name, { client_id }) {
+    if (name || !URL.canParse(client_id)) return;
+    throw new InvalidClientMetadata("the client's metadata document must have a client_name");
+  },
+};

@@ -7,13 +7,16 @@ const APP_REDIRECTS = ["cursor://anysphere.cursor-mcp/oauth/callback"];
 
 export const REDIRECT_RULE = `Use http on loopback, https elsewhere, or ${APP_REDIRECTS.join(", ")}.`;
 
-export const isLoopback = ({ hostname }: URL) => LOOPBACK.includes(hostname);
+const isLoopback = ({ hostname }: URL) => LOOPBACK.includes(hostname);
 
 function isSafeRedirect(address: string): boolean {
   const url = URL.parse(address);
   if (!url || url.username || url.password) return false;
   return APP_REDIRECTS.includes(address) || url.protocol === (isLoopback(url) ? "http:" : "https:");
 }
+
+/** Of the safe redirects, those that stay on the person's own machine. */
+export const isLocalRedirect = ({ protocol }: URL) => protocol !== "https:";
 
 /** A name is shown to a person, so it may not hide or reorder the text around it. */
 const shownName = (name: string) =>

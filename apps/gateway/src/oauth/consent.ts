@@ -7,7 +7,7 @@ import { SessionNotFound } from "oidc-provider/lib/helpers/errors.js";
 import { z } from "zod";
 import { signedInPerson } from "../auth/browser.ts";
 import type { Core } from "../core.ts";
-import { commandLineClient, isLoopback } from "./clients.ts";
+import { commandLineClient, isLocalRedirect } from "./clients.ts";
 import { grantKey } from "./grant-keys.ts";
 import { handOff } from "./hand-off.ts";
 import { keepClient } from "./records.ts";
@@ -73,7 +73,7 @@ export class Consent {
       redirect: {
         address: redirect.href,
         host: redirect.host,
-        isLocal: isLoopback(redirect) || redirect.protocol !== "https:",
+        isLocal: isLocalRedirect(redirect),
       },
       person: caller.person.email,
       org: caller.org.name,

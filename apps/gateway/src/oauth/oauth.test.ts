@@ -13,9 +13,12 @@ import {
   Visitor,
 } from "@proctor/testkit";
 import fc from "fast-check";
+import { decodeJwt, decodeProtectedHeader } from "jose";
 import { describe, expect, it } from "vitest";
 
 const redirect_uri = "https://app.example.com/callback";
+/** Errors in a request are sent straight back only to the person's own machine. */
+const local = "http://127.0.0.1/callback";
 const publicClient = { redirect_uris: [redirect_uri], token_endpoint_auth_method: "none" };
 
 async function setUp(metadata = {}, fields = {}) {
@@ -174,7 +177,10 @@ describe("consent", () => {
 
 describe("the authorization server", () => {
   it("requires PKCE, and one resource that is a connector URL here", async () => {
-    const { tenant, client, visitor } = await setUp();
+    const { tenant, client, visitor } = await setUp(
+      { redirect_uris: [local] },
+      { redirect_uri: local },
+    );
     const refused = async (overrides) =>
       errorOf(await openConsent(visitor, client.authorizationUrl(overrides)));
     const noPkce = { code_challenge: undefined, code_challenge_method: undefined };
@@ -186,6 +192,53 @@ describe("the authorization server", () => {
     }
     const two = `${client.authorizationUrl()}&resource=${tenant.url}/mcp/a/b`;
     expect(errorOf(await openConsent(visitor, two))).toBe("invalid_target");
+  });
+
+  it("sends nobody to a client's site before they have signed in and been asked", async () => {
+    const { tenant, client } = await setUp();
+    const stranger = new Visitor(tenant.url);
+    for (const [wrong, error] of [
+      [{ resource: undefined }, "invalid_target"],
+      [{ response_type: "token" }, "unsupported_response_type"],
+      [{ code_challenge_method: "plain", redirect_uri: undefined }, "invalid_request"],
+    ]) {
+      const response = await stranger.fetch(client.authorizationUrl(wrong));
+      expect([response.status, response.headers.get("location")]).toEqual([400, null]);
+      expect(await response.text()).toContain(`(${error})`);
+    }
+  });
+
+  it("gives every access token the claims that its type requires", async () => {
+    const { tenant, client, visitor } = await setUp();
+    const issued = [(await client.connect(visitor)).access_token, (await tenant.agent()).token];
+    for (const token of issued) {
+      expect(decodeProtectedHeader(token).typ).toBe("at+jwt");
+      expect(Object.keys(decodeJwt(token))).toEqual(
+        expect.arrayContaining(["iss", "exp", "aud", "sub", "client_id", "iat", "jti"]),
+      );
+    }
+  });
+
+  it("forbids storing a token answer, and challenges a wrong Basic secret", async () => {
+    const { tenant, client, visitor } = await setUp({
+      token_endpoint_auth_method: "client_secret_basic",
+    });
+    const { refresh_token } = await client.connect(visitor);
+    const refresh = (secret) =>
+      fetch(`${tenant.url}/oauth/token`, {
+        method: "POST",
+        headers: { authorization: `Basic ${btoa(`${client.fields.client_id}:${secret}`)}` },
+        body: new URLSearchParams({ grant_type: "refresh_token", refresh_token, resource: "" }),
+      });
+    const [wrong, right] = [await refresh("no"), await refresh(client.fields.client_secret)];
+    expect([wrong.status, right.status]).toEqual([401, 200]);
+    expect(wrong.headers.get("www-authenticate")).toMatch(/^Basic /);
+    expect(right.headers.get("cache-control")).toBe("no-store");
+  });
+
+  it("lets no client choose its own id", async () => {
+    const { client } = await setUp({ client_id: "proctor" });
+    expect(client.fields.client_id).toMatch(/^[\w-]{20,}$/);
   });
 
   it("takes a code once, with its verifier, and ends the grant if it comes again", async () => {
@@ -232,7 +285,9 @@ describe("the authorization server", () => {
       const { client_id, client_secret } = client.fields;
       expect((await revoke({})).error).toBe("invalid_request");
       expect((await revoke({ client_id, client_secret: "no" })).error).toBe("invalid_client");
-      await revoke({ client_id: (await registerClient(tenant.url, publicClient)).client_id });
+      const other = await registerClient(tenant.url, publicClient);
+      expect((await revoke({ client_id: other.client_id })).error).toBe("invalid_grant");
+      expect(await revoke({ client_id, client_secret, token: "a.b.c" })).toEqual({});
       expect(await status(tokens)).toBe(200);
       expect(await revoke({ client_id, client_secret })).toEqual({});
       expect(await status(tokens)).toBe(401);
@@ -240,7 +295,10 @@ describe("the authorization server", () => {
   );
 
   it("refuses a scope that is given twice", async () => {
-    const { client, visitor } = await setUp({}, { scope: "read" });
+    const { client, visitor } = await setUp(
+      { redirect_uris: [local] },
+      { redirect_uri: local, scope: "read" },
+    );
     const twice = `${client.authorizationUrl()}&scope=draft`;
     expect(errorOf(await openConsent(visitor, twice))).toBe("invalid_request");
   });
@@ -313,6 +371,8 @@ describe("the authorization server", () => {
           expect(status).toBeLessThan(500);
           expect(headers.get("location") ?? "").not.toContain("server_error");
         }
+        const { error_description: why } = await answers[1].json();
+        expect(why).toMatch(/^[ !#-[\]-~]+$/);
       },
     );
     await fc.assert(property, { seed: 3, numRuns: 40 });

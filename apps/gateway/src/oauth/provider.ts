@@ -1,15 +1,15 @@
 import { DAY_MS, MAX_GRANT_DAYS } from "@proctor/identity";
-import type { Configuration, KoaContextWithOIDC } from "oidc-provider";
+import type { Configuration, errors, KoaContextWithOIDC } from "oidc-provider";
 import { InvalidTarget } from "oidc-provider/lib/helpers/errors.js";
 import { Provider } from "oidc-provider/lib/provider.js";
 import type { Core } from "../core.ts";
-import { fetchClientDocument, requireClientName } from "./client-documents.ts";
-import { commandLineClient } from "./clients.ts";
+import { fetchClientDocument, requiringClientName } from "./client-documents.ts";
+import { commandLineClient, isLocalRedirect } from "./clients.ts";
 import { parseGrantKey } from "./grant-keys.ts";
 import { CLIENT_AUTH_METHODS, endpoints } from "./metadata.ts";
 import { Records } from "./records.ts";
 import { parseResource, PERSON_SCOPE } from "./resources.ts";
-import { endingTheGrant, revokingAccessTokens } from "./revocation.ts";
+import { endingTheGrant, onlyOwnTokens, revokingAccessTokens } from "./revocation.ts";
 
 const ACCESS_TOKEN_SECONDS = 3_600;
 const CONSENT_SECONDS = 1_800;
@@ -49,17 +49,15 @@ function configuration(core: Core): Configuration {
     clientDefaults: { id_token_signed_response_alg: "ES256" },
     cookies: { keys: vault.keysFor("oauth cookies") },
     expiresWithSession: () => false,
+    extraClientMetadata: requiringClientName,
     features: {
-      clientIdMetadataDocument: { enabled: true, ack: "draft-03", allowClient: requireClientName },
+      clientIdMetadataDocument: { enabled: true, ack: "draft-03" },
       devInteractions: { enabled: false },
       dPoP: { enabled: false },
       pushedAuthorizationRequests: { enabled: false },
       registration: { enabled: true, issueRegistrationAccessToken: false },
       resourceIndicators: resourceIndicators(core),
-      revocation: {
-        enabled: true,
-        allowedPolicy: (_context, client, token) => token.clientId === client.clientId,
-      },
+      revocation: { enabled: true, allowedPolicy: onlyOwnTokens },
       rpInitiatedLogout: { enabled: false },
       userinfo: { enabled: false },
     },
@@ -101,10 +99,18 @@ function configuration(core: Core): Configuration {
   };
 }
 
+/** Anyone can register a site, so a faulty request must not be a link that leads straight to it. */
+function showErrorInPlace({ oidc }: KoaContextWithOIDC, error: errors.OIDCProviderError): void {
+  const redirect = URL.parse(String(oidc.params?.redirect_uri));
+  const isAfterConsent = oidc.route === "resume";
+  if (!isAfterConsent && !(redirect && isLocalRedirect(redirect))) error.allow_redirect = false;
+}
+
 export function createProvider(core: Core): Provider {
   const provider = new Provider(core.services.publicUrl, configuration(core));
   provider.proxy = true;
   provider.use(revokingAccessTokens(core));
+  provider.on("authorization.error", showErrorInPlace);
   provider.on("server_error", (_context, err) => core.log.error({ err }, "failed"));
   return provider;
 }

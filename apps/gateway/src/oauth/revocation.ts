@@ -1,5 +1,6 @@
 import { endGrant } from "@proctor/identity";
 import type { KoaContextWithOIDC } from "oidc-provider";
+import { InvalidGrant } from "oidc-provider/lib/helpers/errors.js";
 import type { Core } from "../core.ts";
 import { parseGrantKey } from "./grant-keys.ts";
 
@@ -28,6 +29,18 @@ export function endingTheGrant(core: Core) {
   };
 }
 
+const notTheClients = () =>
+  Object.assign(new InvalidGrant(), { error_description: "it was issued to another client" });
+
+export function onlyOwnTokens(
+  _context: unknown,
+  client: { clientId: string },
+  token: { clientId?: string },
+): true {
+  if (token.clientId !== client.clientId) throw notTheClients();
+  return true;
+}
+
 /** The library authenticates the client, and only then says that it cannot revoke a JWT. */
 export function revokingAccessTokens(core: Core) {
   return async (context: KoaContextWithOIDC, next: () => Promise<unknown>) => {
@@ -36,9 +49,12 @@ export function revokingAccessTokens(core: Core) {
     if (error !== "unsupported_token_type") return;
     const { client, params } = context.oidc;
     const claims = await core.services.tokens.read(String(params?.token));
-    if (claims && client && claims.client_id === client.clientId) {
-      await end(core, context, { orgId: claims.org, grantId: claims.grant });
+    if (claims && claims.client_id !== client?.clientId) {
+      const { error, error_description } = notTheClients();
+      context.body = { error, error_description };
+      return;
     }
+    if (claims) await end(core, context, { orgId: claims.org, grantId: claims.grant });
     context.status = 200;
     context.body = "";
   };

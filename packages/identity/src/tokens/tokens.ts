@@ -1,9 +1,12 @@
+import { randomBytes } from "node:crypto";
 import { connectorUrl } from "@proctor/contract";
 import { compactVerify, decodeProtectedHeader, SignJWT } from "jose";
 import { z } from "zod";
 import { ALGORITHM, type KeySet, type SigningKeys } from "./signing-keys.ts";
 
 const TYPE = "at+jwt";
+/** RFC 9068 wants a client in a token of this type. No OAuth client can have this id. */
+const OWN_CLIENT = "proctor";
 
 const claims = z.object({
   iss: z.string(),
@@ -11,7 +14,7 @@ const claims = z.object({
   exp: z.number(),
   org: z.uuid(),
   grant: z.uuid(),
-  /** Only in a token that was issued by OAuth. */
+  /** Older tokens have one only if OAuth issued them. */
   client_id: z.string().optional(),
 });
 
@@ -55,11 +58,12 @@ export class Tokens {
     now: Date,
   ) {
     const [key] = this.keys;
-    return new SignJWT({ org: grant.orgId, grant: grant.id })
+    return new SignJWT({ org: grant.orgId, grant: grant.id, client_id: OWN_CLIENT })
       .setProtectedHeader({ alg: ALGORITHM, kid: key.id, typ: TYPE })
       .setIssuer(this.issuer)
       .setSubject(grant.personId)
       .setAudience(audience)
+      .setJti(randomBytes(12).toString("base64url"))
       .setIssuedAt(now)
       .setExpirationTime(grant.expiresAt)
       .sign(key.privateKey);
