@@ -11,6 +11,17 @@ function patched(text: string, patch: StructuredPatch): string | false {
   return result === false ? false : mark + result;
 }
 
+/** Whether the lines that a patch starts from stand at the very line numbers that it gives. */
+function fitsInPlace(text: string, { hunks }: StructuredPatch): boolean {
+  const bare = (line: string) => line.replace(BOM, "").replace(/\r$/, "");
+  const lines = text.split("\n").map(bare);
+  return hunks.every((hunk) =>
+    hunk.lines
+      .filter((line) => !/^[+\\]/.test(line))
+      .every((line, offset) => lines[hunk.oldStart - 1 + offset] === bare(line.slice(1))),
+  );
+}
+
 /**
  * A file's text after a change, where undefined is no file. A file that already has the change
  * comes back as it is, so that a fix can be verified again.
@@ -30,9 +41,13 @@ export function applyChange(change: FileChange, text: string | undefined): strin
   }
   if (text === undefined) throw new DiffError(`${path} is not here. Is this the checkout's root?`);
   const after = patched(text, patch);
-  const hasIt = patched(text, reversePatch(patch)) !== false;
-  // Lines added at a file's edge would fit a second time.
-  if (hasIt && (after === false || removed === 0)) return text;
-  if (after === false) throw misfit;
-  return after;
+  const reverse = reversePatch(patch);
+  if (patched(text, reverse) === false) {
+    if (after === false) throw misfit;
+    return after;
+  }
+  if (after === false) return text;
+  // It fits both ways where a file has two blocks that read alike, or at a file's edge.
+  const [lacksIt, hasIt] = [fitsInPlace(text, patch), fitsInPlace(text, reverse)];
+  return (lacksIt === hasIt ? removed === 0 : hasIt) ? text : after;
 }

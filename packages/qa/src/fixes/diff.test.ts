@@ -47,3 +47,17 @@ test("a change gives the text that it was made from, once however often it is ap
   });
   fc.assert(property, { seed: 7, numRuns: 300 });
 });
+
+test.each([
+  ["a changed line", "limit = 1\n", "limit = 2\n"],
+  ["an added line", "", "check()\n"],
+  ["a removed line", "log()\n", ""],
+])("of two blocks that read alike, only the one that the diff names gets %s", (_, old, fresh) => {
+  const block = (line) => `a\nb\nc\nd\n${line}e\nf\ng\nh\n`;
+  for (const other of [old, fresh]) {
+    const [before, after] = [old, fresh].map((line) => block(line) + block(other));
+    const diff = createPatch("x", before, after);
+    expect(apply(diff, before)).toBe(after);
+    expect(apply(diff, after)).toBe(after);
+  }
+});
