@@ -1,6 +1,6 @@
 export { LINT_RULES, lintCase, lintEdit, refusalText } from "./lint/lint.ts";
 export type { Finding } from "./lint/lint.ts";
-export { editDistance, editKind, removedWords, suggestVagueWords } from "./lint/review-edits.ts";
+export { editDistance, editKind, suggestVagueWords } from "./lint/review-edits.ts";
 export type { ReviewedDraft } from "./lint/review-edits.ts";
 export { contentFingerprint, isNearCopy } from "./similarity/fingerprint.ts";
 export { duplicateGroups, duplicateScore } from "./similarity/groups.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { editDistance, editKind, removedWords, suggestVagueWords } from "../checks.ts";
+import { editDistance, editKind, suggestVagueWords } from "../checks.ts";
 
 const expecting = (expected) => ({ title: "Pay", steps: [{ action: "Press Pay", expected }] });
 const review = (before, after) => ({ draft: expecting(before), promoted: expecting(after) });
@@ -15,6 +15,11 @@ describe("a reviewer's edit", () => {
       share: 2 / 7,
     });
     expect(editDistance(review("用户修改密码", "用户修改地址")).words).toBe(1);
+  });
+
+  it("is measured in a case of 300,000 words that changes at both ends", () => {
+    const middle = "the row opens ".repeat(100_000);
+    expect(editDistance(review(`First ${middle} last`, `One ${middle} two three`)).words).toBe(3);
   });
 
   it.each([
@@ -38,7 +43,7 @@ describe("a reviewer's edit", () => {
 describe("removed words", () => {
   it("leave out inflections, numbers and quoted text", () => {
     const edit = review('The 2 receipts open neatly with "Thanks"', "A receipt opens");
-    expect(removedWords(edit)).toEqual(["neatly"]);
+    expect(suggestVagueWords([edit, edit, edit]).map(({ word }) => word)).toEqual(["neatly"]);
   });
 
   it("are suggested when reviewers keep removing them", () => {

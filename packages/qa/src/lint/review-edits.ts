@@ -14,6 +14,7 @@ export interface ReviewedDraft {
   promoted: CaseText;
 }
 
+const MOST_WORDS_ALIGNED = 5_000;
 const MIN_REMOVALS = 3;
 const MIN_REMOVED_SHARE = 0.6;
 
@@ -22,22 +23,38 @@ function partsOf({ title, description, preconditions, steps }: CaseText): string
   return [title, description, preconditions, ...stepParts].map((part) => part ?? "");
 }
 
-/** The words that a reviewer added, removed or replaced, and their share of the longer text. */
-export function editDistance({ draft, promoted }: ReviewedDraft): { words: number; share: number } {
+/** Exact, at a cost that grows with the square of the length. */
+function alignedDistance(before: string[], after: string[]): number {
   // The library compares characters, so each distinct word becomes one.
   const symbols = new Map<string, string>();
-  const encode = (source: CaseText) =>
-    splitWords(partsOf(source).join("\n"))
-      .map((word) => {
-        const symbol = symbols.get(word) ?? String.fromCharCode(symbols.size);
-        symbols.set(word, symbol);
-        return symbol;
-      })
-      .join("");
-  const before = encode(draft);
-  const after = encode(promoted);
-  const changed = before === after ? 0 : distance(before, after);
-  return { words: changed, share: changed && changed / Math.max(before.length, after.length) };
+  const symbolFor = (word: string) => {
+    const symbol = symbols.get(word) ?? String.fromCharCode(symbols.size);
+    symbols.set(word, symbol);
+    return symbol;
+  };
+  return distance(before.map(symbolFor).join(""), after.map(symbolFor).join(""));
+}
+
+/** Blind to the order of the words, and so never more than the exact distance. */
+function countedDistance(before: string[], after: string[]): number {
+  const left = new Map<string, number>();
+  for (const word of before) left.set(word, (left.get(word) ?? 0) + 1);
+  let kept = 0;
+  for (const word of after) {
+    const count = left.get(word) ?? 0;
+    if (count > 0) kept++;
+    left.set(word, count - 1);
+  }
+  return Math.max(before.length, after.length) - kept;
+}
+
+/** The words that a reviewer added, removed or replaced, and their share of the longer text. */
+export function editDistance({ draft, promoted }: ReviewedDraft): { words: number; share: number } {
+  const before = splitWords(partsOf(draft).join("\n"));
+  const after = splitWords(partsOf(promoted).join("\n"));
+  const longer = Math.max(before.length, after.length);
+  const changed = (longer > MOST_WORDS_ALIGNED ? countedDistance : alignedDistance)(before, after);
+  return { words: changed, share: changed && changed / longer };
 }
 
 function tidied(part: string, ownWords: readonly string[]): string {
@@ -72,7 +89,7 @@ function expectedWords({ steps }: CaseText): Set<string> {
 }
 
 /** The words of a draft's expected results that none of the promoted ones has in any form. */
-export function removedWords({ draft, promoted }: ReviewedDraft): string[] {
+function removedWords({ draft, promoted }: ReviewedDraft): string[] {
   const kept = new Set(promoted.steps.flatMap(({ expected }) => words(expected ?? "").map(termOf)));
   return [...expectedWords(draft)].filter((word) => !kept.has(termOf(word)));
 }
