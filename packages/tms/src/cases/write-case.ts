@@ -7,6 +7,7 @@ import { destination } from "../suites/store.ts";
 import { applyChanges, contentOf, type CaseChanges, type CaseState } from "./content.ts";
 import { caseChanges, storedContent, versionNumber, vocabularyForNew } from "./inputs.ts";
 import { caseKeys, caseReference } from "./keys.ts";
+import { lockCaseWriters } from "./lock.ts";
 import { assertNotArchived } from "./lookup.ts";
 import { assertVersion, lockCase, readVersion } from "./read.ts";
 import { saveCases, type CaseWrite } from "./store.ts";
@@ -47,6 +48,7 @@ export const createCase = defineOperation({
     }),
   output: savedOutput,
   async run(context, input) {
+    await lockCaseWriters(context.db);
     const { path } = await destination(context.db, input.suite, input.newSuite);
     return save(context, { suite: path, content: contentOf(input) }, "edit");
   },

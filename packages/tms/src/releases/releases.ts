@@ -1,7 +1,7 @@
 import { defineOperation, quote, Refusal, text, timestamp } from "@proctor/contract";
 import { onlyRow, postgresError, takeNumbers } from "@proctor/db";
 import { releases } from "@proctor/db/runs";
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { releaseKeys, releaseReference, resolveRelease, type Release } from "./lookup.ts";
 
@@ -67,10 +67,13 @@ export const updateRelease = defineOperation({
   }),
   output: releaseOutput,
   async run({ db, now, changed }, { key, released, ...fields }) {
-    const { number, releasedAt } = await resolveRelease(db, key);
+    const { number } = await resolveRelease(db, key);
+    // Decided on the row as it is updated, since another call may change it first.
+    const releasedAt =
+      released === false ? null : sql`coalesce(released_at, ${released ? now : null})`;
     const update = db
       .update(releases)
-      .set({ ...fields, releasedAt: (released ?? releasedAt) ? (releasedAt ?? now) : null })
+      .set({ ...fields, releasedAt })
       .where(eq(releases.number, number));
     changed({ kind: "release_updated", key: releaseKeys.format(number) });
     return describeRelease(await withUniqueName(update.returning(), fields.name));

@@ -14,6 +14,7 @@ import { z } from "zod";
 import {
   findConnection,
   keyPurpose,
+  lockConnection,
   requireConnection,
   testRailSetting,
   type Connection,
@@ -91,7 +92,7 @@ export const connectTestRail = defineOutsideOperation({
     const { name } = await client.get(`get_project/${projectId}`, testRail.project);
     const sealedKey = await services.vault.seal(keyPurpose(project), apiKey);
     await context.transaction(async (db) => {
-      const [earlier] = await db.select().from(connections).for("update");
+      const earlier = await lockConnection(db);
       assertSameProject(earlier, url, projectId);
       const row = {
         url,

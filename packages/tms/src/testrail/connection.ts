@@ -1,4 +1,10 @@
-import { defineSetting, Refusal, type Project, type TenantDb } from "@proctor/contract";
+import {
+  defineSetting,
+  Refusal,
+  type Project,
+  type TenantDb,
+  type Transaction,
+} from "@proctor/contract";
 import { testRailConnections } from "@proctor/db/testrail";
 import { z } from "zod";
 
@@ -16,8 +22,13 @@ export async function findConnection(db: TenantDb): Promise<Connection | undefin
   return (await db.select().from(testRailConnections))[0];
 }
 
-export async function requireConnection(db: TenantDb): Promise<Connection> {
-  const connection = await findConnection(db);
+/** Reads the connection in order to change it. */
+export async function lockConnection(db: Transaction): Promise<Connection | undefined> {
+  return (await db.select().from(testRailConnections).for("update"))[0];
+}
+
+export async function requireConnection(db: Transaction): Promise<Connection> {
+  const connection = await lockConnection(db);
   if (connection?.sealedKey) return connection;
   throw new Refusal("not_found", "This project is not connected. Use connect_testrail first.");
 }
