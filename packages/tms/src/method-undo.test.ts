@@ -64,3 +64,18 @@ it("keeps what a person has since changed, approved or signed", async () => {
     verifications: [],
   });
 });
+
+it("keeps a defect that a person has linked a ticket or attached a file to", async () => {
+  for (const [tool, input] of [
+    ["add_link", { url: "https://github.com/acme/shop/issues/2" }],
+    ["add_attachment", { name: "log.txt", text: "Refused" }],
+  ]) {
+    const { lead, run, undo } = await afterASession();
+    await lead.call(tool, { key: "DEF-1", ...input });
+    expect((await undo()).kept).toMatchObject([{ key: "DEF-1" }]);
+    expect((await lead.call("get_verdict", { run })).reasons).toContainEqual({
+      effect: "no_go",
+      text: "Open critical or high defects: DEF-1.",
+    });
+  }
+});

@@ -5,6 +5,7 @@ import { scrubText } from "@proctor/guard";
 import { severity } from "@proctor/qa/diagnosis";
 import { eq } from "drizzle-orm";
 import { z } from "zod";
+import { HAS_EVIDENCE, hasEvidence } from "../links/evidence.ts";
 import { addLink, linkAdded } from "../links/links.ts";
 import { runReference } from "../runs/keys.ts";
 import { resolveRun } from "../runs/lookup.ts";
@@ -29,6 +30,7 @@ export const defectOpened = defineChange({
     if ((await db.$count(defectFailures, eq(defectFailures.defect, number))) > 0) {
       return { kept: "Others have linked failures to it." };
     }
+    if (await hasEvidence(db, key)) return HAS_EVIDENCE;
     await db
       .update(defects)
       .set({ state: "withdrawn", version: version + 1 })

@@ -42,6 +42,7 @@ type Input = z.output<typeof input>;
 const failuresLinked = defineChange<{ triage: string; version: number }>({
   kind: "failures_linked",
   async undo({ db }, key, { triage, version }) {
+    await lockDefects(db);
     const { number, ...present } = await resolveDefect(db, key);
     if (present.version > version && present.state !== "withdrawn") {
       return {

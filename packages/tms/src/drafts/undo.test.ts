@@ -100,3 +100,17 @@ it("restores approved bulk changes, except where a person has edited since", asy
   ]);
   expect(await lead.call("get_case", { key: "TC-2" })).toMatchObject({ title: "Mine", version: 4 });
 });
+
+it("leaves a revised draft in its suite, which has been renamed since", async () => {
+  const tenant = await sampleTenant();
+  await (await tenant.agent()).call("draft_case", draftOf("Gifts"));
+  const agent = await tenant.agent();
+  await agent.call("propose_edit", retitle("D-1", "Spoiled"));
+  await tenant.lead.call("move_suite", { suite: "Checkout", path: "Till" });
+
+  expect(await undo(tenant, agent)).toEqual([]);
+  expect(await tenant.lead.call("get_draft", { key: "D-1" })).toMatchObject({
+    title: "Gifts",
+    suite: "Till",
+  });
+});

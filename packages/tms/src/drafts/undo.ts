@@ -24,7 +24,7 @@ export const draftOpened = defineChange<{ stamp: string }>({
 /** A revision or a withdrawal, with what the draft was before it. */
 export const draftChanged = defineChange<{
   stamp: string;
-  before: Proposal & Pick<DraftRow, "state" | "stamp">;
+  before: Partial<Proposal> & Pick<DraftRow, "state" | "stamp">;
 }>({
   kind: "draft_changed",
   async undo({ db }, key, { stamp, before }) {
@@ -45,8 +45,10 @@ export function opening({ number, stamp }: DraftRow) {
 
 export function changeBetween(previous: DraftRow, next: DraftRow) {
   const { state, stamp, suite, content, reason, similar, likelyDuplicate, warnings } = previous;
+  // A suite that it did not change may have been renamed by the time of an undo.
+  const place = suite === next.suite ? {} : { suite };
   return draftChanged.of(draftKeys.format(next.number), {
     stamp: next.stamp,
-    before: { state, stamp, suite, content, reason, similar, likelyDuplicate, warnings },
+    before: { state, stamp, ...place, content, reason, similar, likelyDuplicate, warnings },
   });
 }

@@ -9,7 +9,7 @@ const onTarget = hanging("target = $1");
 const inRun = hanging("run = $1");
 
 // An undo has by then removed the session's own, so what these find is someone else's.
-export async function resultHasEvidence(db: TenantDb, key: string): Promise<boolean> {
+export async function hasEvidence(db: TenantDb, key: string): Promise<boolean> {
   return (await onTarget(db, key)).length > 0;
 }
 

@@ -10,7 +10,7 @@ import {
 import { statement } from "@proctor/db";
 import { z } from "zod";
 import { caseKeys } from "../cases/keys.ts";
-import { HAS_EVIDENCE, resultHasEvidence } from "../links/evidence.ts";
+import { HAS_EVIDENCE, hasEvidence } from "../links/evidence.ts";
 import { resultKeys, runKeys, type ResultId } from "../runs/keys.ts";
 import { holdRun } from "../runs/locks.ts";
 import { assertChangeable, SIGNED_OFF } from "../runs/lookup.ts";
@@ -59,7 +59,7 @@ export const resultReported = defineChange<ResultId>({
       return retracted ? undefined : { kept: "A later result for the case builds on it." };
     }
     if (item.runState === "closed") return SIGNED_OFF;
-    if (await resultHasEvidence(context.db, key)) return HAS_EVIDENCE;
+    if (await hasEvidence(context.db, key)) return HAS_EVIDENCE;
     await retract(context, item, id);
     return undefined;
   },
