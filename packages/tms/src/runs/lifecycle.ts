@@ -89,10 +89,12 @@ async function lockForClosing({ db, author }: WriteContext, key: string): Promis
   return run;
 }
 
-// Sequences only rise, so an approval lapses when any result changes, even if the counts do not.
-const resultsVersion = statement<{ version: number }, [run: number]>(
-  "select coalesce(sum(result), 0)::int as version from run_items where run = $1",
-);
+// It rises with every result, so an approval lapses even if the counts stay. A retraction lowers
+// its item's `result` by less than its own sequence.
+const resultsVersion = statement<{ version: number }, [run: number]>(`
+  select (select coalesce(sum(result), 0)::int from run_items where run = $1)
+    + (select coalesce(sum(sequence), 0)::int from results where run = $1 and retracts is not null)
+    as version`);
 
 export const closeRun = defineOperation({
   name: "close_run",

@@ -259,3 +259,21 @@ describe("an agent's critical calls", () => {
     expect((await agent.call("close_run", { key })).state).toBe("closed");
   });
 });
+
+it("asks again to close a run when two cases have traded their results", async () => {
+  const { lead, agent: newAgent } = await tenantWithCases([{}, {}]);
+  await lead.call("set_policy", { tools: { close_run: "approve" } });
+  await lead.call("create_run", { title: "Smoke", suites: ["Checkout"] });
+  const report = (caseKey, status) =>
+    lead.call("report_result", { run: key, case: caseKey, status });
+  await report("TC-1", "failed");
+  await report("TC-2", "failed");
+  const retest = await report("TC-1", "passed");
+  const agent = await newAgent({ scopes: ["critical"] });
+  const { approval } = await agent.refusal("close_run", { key });
+  await lead.call("decide_approval", { id: approval, verdict: "approve" });
+
+  await lead.call("retract_result", { key: retest.result });
+  await report("TC-2", "passed");
+  expect((await agent.refusal("close_run", { key })).code).toBe("approval_required");
+});
