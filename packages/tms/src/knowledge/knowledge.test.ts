@@ -69,6 +69,11 @@ it("refuses what a reviewer could not see, what is too long, and patterns that c
     [{ ...rule, kind: "failure_pattern" }, /needs \{pattern, class\}/],
     [pattern("(?<=a)b("), /match\.pattern/],
     [pattern(".*"), /every failure/],
+    [pattern("down|\u202eup"), /match\.pattern.*cannot see/],
+    [
+      { ...pattern("down"), match: { ...pattern("down").match, suggestedFix: "Wait\u{e0041}" } },
+      /match\.suggestedFix.*cannot see/,
+    ],
   ]) {
     expect((await agent.refusal("propose_knowledge", entry)).message).toMatch(why);
   }

@@ -11,15 +11,22 @@ import {
   knowledgeReference,
   readEntry,
 } from "./entries.ts";
-import { askLeads, visibleText } from "./review.ts";
+import { askLeads, visible } from "./review.ts";
 
 const { name: _name, likelyCause: _likelyCause, ...matchShape } = failurePattern.shape;
 
 const input = z.strictObject({
   kind: z.enum(knowledgeKinds),
-  title: visibleText(100),
-  text: visibleText(KNOWLEDGE_LIMITS.decision.text).describe("For a pattern, the likely cause"),
-  match: z.strictObject(matchShape).optional().describe("For a failure_pattern only"),
+  title: visible(text(100)),
+  text: visible(text(KNOWLEDGE_LIMITS.decision.text)).describe("For a pattern, the likely cause"),
+  match: z
+    .strictObject({
+      ...matchShape,
+      pattern: visible(matchShape.pattern),
+      suggestedFix: visible(matchShape.suggestedFix.unwrap()).optional(),
+    })
+    .optional()
+    .describe("For a failure_pattern only"),
   replaces: knowledgeReference.optional().describe("An approved entry to retire on approval"),
 });
 type Input = z.output<typeof input>;

@@ -1,10 +1,11 @@
-import { text, type WriteContext } from "@proctor/contract";
+import { type WriteContext } from "@proctor/contract";
 import { consolePath, projectLeads, notify } from "@proctor/guard";
 import { hiddenCharacter } from "@proctor/qa/fixes";
+import type { z } from "zod";
 
 /** Text that a person approves: what they see of it is all there is. */
-export const visibleText = (maxLength: number) =>
-  text(maxLength).refine(
+export const visible = (schema: z.ZodString) =>
+  schema.refine(
     (value) => hiddenCharacter(value) === undefined,
     "must not hold control, tag or direction-override characters, which a reviewer cannot see",
   );
