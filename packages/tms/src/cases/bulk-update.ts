@@ -10,7 +10,7 @@ import { suiteReference } from "../suites/path.ts";
 import { destination } from "../suites/store.ts";
 import { applyChanges, isSameState } from "./content.ts";
 import { diffStates } from "./diff.ts";
-import { caseReferences, labels, MAX_LABELS, vocabularyForChanges } from "./inputs.ts";
+import { assertLabelsFit, caseReferences, labels, vocabularyForChanges } from "./inputs.ts";
 import { caseKeys } from "./keys.ts";
 import { assertNotArchived, resolveCases } from "./lookup.ts";
 import { lockCase, lockCases, readVersion } from "./read.ts";
@@ -47,13 +47,7 @@ async function plan(db: Transaction, { keys, ...change }: z.output<ReturnType<ty
     .map((base) => {
       const tags = relabel(base.content.tags, addTags, removeTags);
       const requirements = relabel(base.content.requirements, addRequirements, removeRequirements);
-      if ([tags, requirements].some((held) => new Set(held).size > MAX_LABELS)) {
-        const key = caseKeys.format(base.number);
-        throw new Refusal(
-          "too_large",
-          `${key} would have more than ${MAX_LABELS} tags or requirements. Remove some first.`,
-        );
-      }
+      assertLabelsFit(base.number, tags, requirements);
       return { base, ...applyChanges(base, { suite, priority, fields, tags, requirements }) };
     })
     .filter((write) => !isSameState(write.base, write));

@@ -1,16 +1,26 @@
-import { text, type Project } from "@proctor/contract";
+import { Refusal, text, type Project } from "@proctor/contract";
 import type { FieldValue } from "@proctor/db/cases";
 import { z } from "zod";
 import { vocabularySetting, type CustomField } from "../project/vocabulary.ts";
 import { suiteReference } from "../suites/path.ts";
-import { caseReference } from "./keys.ts";
+import { caseKeys, caseReference } from "./keys.ts";
 
 /** A tag or a requirement key. */
 export const label = text(200);
-export const MAX_LABELS = 100;
+const MAX_LABELS = 100;
 export const labels = z.array(label).max(MAX_LABELS);
 export const versionNumber = z.int32().min(1);
 export const caseReferences = z.array(caseReference).min(1).max(500);
+
+/** For tags and requirements that a call adds to those that a case has. */
+export function assertLabelsFit(caseNumber: number, ...lists: string[][]): void {
+  if (lists.every((held) => new Set(held).size <= MAX_LABELS)) return;
+  throw new Refusal(
+    "too_large",
+    `${caseKeys.format(caseNumber)} would have more than ${MAX_LABELS} tags or requirements. ` +
+      "Remove some first.",
+  );
+}
 
 const prose = z.string().max(100_000);
 

@@ -10,6 +10,7 @@ import { onlyRow, statement } from "@proctor/db";
 import { duplicateGroups } from "@proctor/qa/checks";
 import { z } from "zod";
 import { applyChanges } from "../cases/content.ts";
+import { assertLabelsFit } from "../cases/inputs.ts";
 import { caseKeys, caseReference } from "../cases/keys.ts";
 import { assertNotArchived } from "../cases/lookup.ts";
 import { caseContentOutput } from "../cases/output.ts";
@@ -145,10 +146,10 @@ export const mergeCases = defineOperation({
     }
     const all = [base, ...duplicates];
     all.forEach(assertNotArchived);
-    const merged = applyChanges(base, {
-      tags: all.flatMap(({ content }) => content.tags ?? []),
-      requirements: all.flatMap(({ content }) => content.requirements ?? []),
-    });
+    const tags = all.flatMap(({ content }) => content.tags ?? []);
+    const requirements = all.flatMap(({ content }) => content.requirements ?? []);
+    assertLabelsFit(base.number, tags, requirements);
+    const merged = applyChanges(base, { tags, requirements });
     const { key, version } = onlyRow(await saveCases(context, [{ base, ...merged }], "merge"));
     const archived = await setArchived(context, duplicates, true, base.number);
     for (const changed of [key, ...archived])

@@ -84,6 +84,21 @@ describe("duplicates in the suite", () => {
     });
   });
 
+  it("are not merged into a case with more tags than a case may have", async () => {
+    const tenant = await newTenant();
+    const tagged = (prefix) => ({
+      suite: "Cart",
+      content: {
+        ...caseOf("Pay", "A receipt opens"),
+        tags: Array.from({ length: 60 }, (_, index) => prefix + index),
+      },
+    });
+    await storeCases(tenant, [tagged("a"), tagged("b")]);
+    expect(
+      await tenant.lead.refusal("merge_cases", { keep: "TC-1", duplicates: ["TC-2"] }),
+    ).toMatchObject({ code: "too_large", message: expect.stringContaining("100 tags") });
+  });
+
   it("are found by a scheduled job, a batch a turn, once the cases have settled", async () => {
     const tenant = await newTenant();
     const contents = Array.from({ length: 120 }, (_, index) =>
