@@ -7,6 +7,7 @@ import { draftDesign } from "./design/draft-design.ts";
 import { compareRunsOperation } from "./diagnosis/compare-runs.ts";
 import { diagnoseFailure } from "./diagnosis/diagnose-failure.ts";
 import { listFailures, listProblems } from "./diagnosis/list-problems.ts";
+import { fitted } from "./fitted.ts";
 import { getFix, listFixes } from "./fixes/list-fixes.ts";
 import { proposeFix } from "./fixes/propose-fix.ts";
 import { reviewFix } from "./fixes/review-fix.ts";
@@ -25,26 +26,26 @@ export const methodOperations = [
   designTestsOperation,
   draftDesign,
   diagnoseFailure,
-  listProblems,
-  listFailures,
+  fitted(listProblems, { page: "problems" }),
+  fitted(listFailures, { page: "failures" }),
   compareRunsOperation,
-  triageFailure,
+  fitted(triageFailure),
   createDefect,
-  listDefects,
-  getDefect,
+  fitted(listDefects, { page: "defects" }),
+  fitted(getDefect, { page: "failures" }),
   updateDefect,
-  proposeFix,
+  fitted(proposeFix),
   listFixes,
-  getFix,
+  fitted(getFix),
   reviewFix,
   verifyFix,
   getVerdict,
   createReport,
-  listReports,
-  getReport,
+  fitted(listReports, { page: "reports" }),
+  fitted(getReport),
   signReport,
   proposeKnowledge,
-  listKnowledge,
+  fitted(listKnowledge, { page: "entries" }),
   reviewKnowledge,
   explainTesting,
 ] as const;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { CaseContent, FieldValue } from "@proctor/db/cases";
+import type { CaseContent, FieldValue, Step } from "@proctor/db/cases";
 
 /** What one version of a case, or one draft, says and where it is filed. */
 export interface CaseState {
@@ -50,6 +50,9 @@ export function applyChanges(state: CaseState, { suite, ...changes }: CaseChange
 export function isSameState(one: CaseState, other: CaseState): boolean {
   return one.suite === other.suite && isDeepStrictEqual(one.content, other.content);
 }
+
+export const isSameStep = (one: Step, other: Step | undefined) =>
+  one.action === other?.action && one.expected === other.expected && one.data === other.data;
 
 function differing<T extends object>(before: T, after: T) {
   const names = Object.keys({ ...before, ...after }) as (keyof T & string)[];

@@ -1,8 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
+import type { Caller } from "@proctor/contract";
 import type { Step } from "@proctor/db/cases";
 import { diffArrays } from "diff";
 import { z } from "zod";
-import { changesBetween, type CaseState } from "./content.ts";
+import { isTooLongFor } from "../fitted.ts";
+import { changesBetween, isSameStep, type CaseState } from "./content.ts";
 import { fieldValueOutput, stepOutput } from "./output.ts";
 
 const side = z.union([fieldValueOutput, stepOutput]).optional();
@@ -41,7 +42,7 @@ function diffSteps(before: Step[], after: Step[]): Difference[] {
   let replaceable: Difference[] = [];
   let oldNumber = 0;
   let newNumber = 0;
-  for (const run of diffArrays(before, after, { comparator: isDeepStrictEqual })) {
+  for (const run of diffArrays(before, after, { comparator: isSameStep })) {
     for (const step of run.value) {
       if (!run.added) oldNumber++;
       if (!run.removed) newNumber++;
@@ -61,6 +62,30 @@ function diffSteps(before: Step[], after: Step[]): Difference[] {
   return differences;
 }
 
+/** The `field`s of `diffStates`, without the cost of aligning steps. */
 export function changedFields(before: CaseState, after: CaseState): string[] {
-  return [...new Set(diffStates(before, after).map(({ field }) => field))];
+  const { steps, fields = {}, ...parts } = changesBetween(before, after);
+  const custom = Object.keys(fields).map((name) => `fields.${name}`);
+  return [...Object.keys(parts), ...custom, ...(steps ? ["steps"] : [])];
+}
+
+interface Changed {
+  changes?: Difference[];
+}
+
+function placesOnly<Holder extends Changed>(holder: Holder): Holder {
+  return { ...holder, changes: holder.changes?.map(({ field, step }) => ({ field, step })) };
+}
+
+/** In an answer that is too long, changes say only where they are. */
+export function withFittingChanges<Answer extends Changed & { stale?: Changed }>(
+  caller: Caller,
+  answer: Answer,
+): Answer {
+  if (!answer.changes || !isTooLongFor(caller, answer)) return answer;
+  return {
+    ...placesOnly(answer),
+    stale: answer.stale && placesOnly(answer.stale),
+    shortened: "Changes lack before and after: get_case gives each version of the case.",
+  };
 }

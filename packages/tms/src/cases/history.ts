@@ -10,7 +10,7 @@ import { statement } from "@proctor/db";
 import { versionSources, type VersionSource } from "@proctor/db/cases";
 import { z } from "zod";
 import type { CaseState } from "./content.ts";
-import { changedFields, differenceOutput, diffStates } from "./diff.ts";
+import { changedFields, differenceOutput, diffStates, withFittingChanges } from "./diff.ts";
 import { versionNumber } from "./inputs.ts";
 import { caseKeys, caseReference, draftKeys } from "./keys.ts";
 import { resolveCase } from "./lookup.ts";
@@ -95,12 +95,13 @@ export const diffCase = defineOperation({
     to: z.number(),
     changes: z.array(differenceOutput),
   }),
-  async run({ db }, input) {
+  async run({ db, caller }, input) {
     const current = await resolveCase(db, input.key);
     const to = input.to ?? current.version;
     const from = input.from ?? Math.max(to - 1, 1);
     const after = await readVersion(db, current, to);
     const before = await readVersion(db, current, from);
-    return { key: caseKeys.format(current.number), from, to, changes: diffStates(before, after) };
+    const changes = diffStates(before, after);
+    return withFittingChanges(caller, { key: caseKeys.format(current.number), from, to, changes });
   },
 });

@@ -74,10 +74,10 @@ test("get_draft leaves a long draft's text to get_case, and then the texts of it
   const steps = stepsOf(120, "The page shows the total");
   await mcp.call("propose_edit", { ...edit, key: "D-1", steps });
   await tenant.lead.call("update_case", { key: "TC-1", expectedVersion: 1, steps: stepsOf(1) });
-  const { changes, stale, part } = await readDraft("D-1");
+  const { changes, stale, shortened } = await readDraft("D-1");
   expect(changes.at(-1)).toEqual({ field: "steps", step: 120 });
   expect(stale).toMatchObject({ caseVersion: 2, conflicts: ["steps"] });
-  expect(part.note).toContain("before and after");
+  expect(shortened).toContain("before and after");
 
   const whole = await tenant.lead.call("get_draft", { key: "D-1" });
   expect(whole.steps).toEqual(steps);

@@ -1,18 +1,22 @@
-import { cutPage, decodeCursor, encodeCursor, Refusal, type Principal } from "@proctor/contract";
+import { cutPage, decodeCursor, encodeCursor, Refusal, type Caller } from "@proctor/contract";
 import type { CaseContent, Step } from "@proctor/db/cases";
 import { z } from "zod";
+import { bytesOf } from "../fitted.ts";
 import { versionNumber } from "./inputs.ts";
 
-/** An MCP answer holds a case twice, and some clients drop what lies past 40 KB. */
-const MOST_BYTES_WHOLE = 18_000;
+/** As on a page, which leaves room for the rest of the answer. */
+const MOST_BYTES_WHOLE = 15_000;
 const MOST_BYTES_IN_A_PIECE = 12_000;
 /** JSON writes no character in more than this many bytes. */
 const WIDEST_CHARACTER = 6;
-const STEP_OVERHEAD = 40;
+const STEP_OVERHEAD = 60;
 const STRETCH = /[^]{1,2000}/gu;
 
+/** What `partFor` fits. */
+export const caseText = ["description", "preconditions", "steps"];
+
 export const partFields = {
-  /** Only on a case that is too long for one answer to an agent. */
+  /** Only on a case that is too long for one answer over MCP. */
   part: z.object({ firstStep: z.number(), stepCount: z.number(), note: z.string() }).optional(),
   cursor: z.string().optional(),
 };
@@ -38,18 +42,13 @@ interface Piece {
   texts: Texts;
 }
 
-const bytesOf = (value: unknown) => Buffer.byteLength(JSON.stringify(value));
-
-function isShort({ description = "", preconditions = "", steps }: CaseContent): boolean {
+/** Nearly every case is told by its length, without being written out. */
+function isSurelyShort({ description = "", preconditions = "", steps }: CaseContent): boolean {
   let characters = description.length + preconditions.length;
   for (const { action, expected, data = "" } of steps) {
     characters += action.length + expected.length + data.length;
   }
-  // Nearly every case is told by its length, without being written out.
-  return (
-    characters * WIDEST_CHARACTER + steps.length * STEP_OVERHEAD <= MOST_BYTES_WHOLE ||
-    bytesOf([description, preconditions, steps]) <= MOST_BYTES_WHOLE
-  );
+  return characters * WIDEST_CHARACTER + steps.length * STEP_OVERHEAD <= MOST_BYTES_WHOLE;
 }
 
 function piecesOf(texts: Texts, step: number): Piece[] {
@@ -76,9 +75,6 @@ function noteOn(last: Piece | undefined, next: Piece | undefined): string {
   return `This is only a part of a long case${cut}. Call get_case with its key and cursor for the next.`;
 }
 
-export const isTooLongFor = (caller: Principal, answer: object) =>
-  caller.grant.kind === "agent" && bytesOf(answer) > MOST_BYTES_WHOLE;
-
 /** Takes the place of the text in an answer that has no room for it. get_case gives it all. */
 export function textToFollow({ steps }: Pick<CaseContent, "steps">, version: number) {
   const note =
@@ -93,14 +89,14 @@ export function textToFollow({ steps }: Pick<CaseContent, "steps">, version: num
   };
 }
 
-/** The content whole or, if an agent's client might cut that, the part that starts at `piece`. */
+/** The content whole or, if an MCP client might cut that, the part that starts at `piece`. */
 export function partFor(
-  caller: Principal,
+  caller: Caller,
   content: CaseContent,
   version: number,
   piece?: number,
 ): CaseContent & Part {
-  if (piece === undefined && (caller.grant.kind !== "agent" || isShort(content))) return content;
+  if (piece === undefined && (caller.face !== "mcp" || isSurelyShort(content))) return content;
   const { description, preconditions, steps, ...labels } = content;
   const start = piece ?? 0;
   const rest = [{ description, preconditions }, ...steps].flatMap(piecesOf).slice(start);
@@ -108,6 +104,7 @@ export function partFor(
     version,
     piece: start + index + 1,
   }));
+  if (piece === undefined && cursor === undefined) return content;
   const shown = [...new Set(items.map(({ step }) => step))].filter((step) => step > 0);
   return {
     ...labels,

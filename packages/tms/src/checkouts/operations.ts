@@ -10,6 +10,7 @@ import { statement } from "@proctor/db";
 import { checkoutScans } from "@proctor/db/checkouts";
 import { and, desc, eq, lte } from "drizzle-orm";
 import { z } from "zod";
+import { fitted } from "../fitted.ts";
 import { checkoutScan, type Scan } from "./scan.ts";
 
 const MAX_CHECKOUTS = 20;
@@ -122,4 +123,8 @@ const removeScan = defineOperation({
   },
 });
 
-export const checkoutOperations = [getScan, storeScan, removeScan] as const;
+export const checkoutOperations = [
+  fitted(getScan, { page: "checkouts" }),
+  storeScan,
+  removeScan,
+] as const;

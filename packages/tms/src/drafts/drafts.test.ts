@@ -270,3 +270,14 @@ describe("review", () => {
     expect(older.drafts.map(({ key }) => key)).toEqual(["D-3", "D-2", "D-1"]);
   });
 });
+
+it("refuses a revision that makes a draft a copy by taking away its preconditions", async () => {
+  const { lead, agent } = await withAgent();
+  const { key } = await lead.call("create_case", giftWrap);
+  await agent.call("draft_case", { ...giftWrap, preconditions: "The basket holds a voucher" });
+  const revision = { key: "D-1", expectedVersion: 1, reason: "Shorter", preconditions: "" };
+  expect(await agent.refusal("propose_edit", revision)).toMatchObject({
+    code: "duplicate",
+    message: expect.stringContaining(key),
+  });
+});

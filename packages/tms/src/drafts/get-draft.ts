@@ -1,10 +1,11 @@
-import { defineOperation, type Principal, type TenantDb } from "@proctor/contract";
+import { defineOperation, type TenantDb } from "@proctor/contract";
 import { onlyRow } from "@proctor/db";
 import { z } from "zod";
-import { changedFields, differenceOutput, diffStates } from "../cases/diff.ts";
+import { changedFields, differenceOutput, diffStates, withFittingChanges } from "../cases/diff.ts";
 import { caseReference } from "../cases/keys.ts";
 import { caseContentOutput } from "../cases/output.ts";
-import { isTooLongFor, partFields, textToFollow } from "../cases/parts.ts";
+import { partFields, textToFollow } from "../cases/parts.ts";
+import { isTooLongFor } from "../fitted.ts";
 import { findSuites } from "../suites/store.ts";
 import { editedCases, type EditedCase } from "./edited-cases.ts";
 import { draftSummaryOutput, similarOutput, summaryOf, warningOutput } from "./output.ts";
@@ -80,22 +81,6 @@ export async function detailsOf(db: TenantDb, drafts: Draft[]) {
   });
 }
 
-/** Leaves out as much as an agent's client might cut, of what get_case can give in parts. */
-function fitted(caller: Principal, detail: Detail) {
-  if (!isTooLongFor(caller, detail)) return detail;
-  const short = { ...detail, ...textToFollow(detail, detail.version) };
-  const { changes, stale, part } = short;
-  if (!changes || !isTooLongFor(caller, short)) return short;
-  const placesOf = (all: typeof changes) => all.map(({ field, step }) => ({ field, step }));
-  const note = `${part.note} Changes lack before and after: get_case gives each version of the case.`;
-  return {
-    ...short,
-    changes: placesOf(changes),
-    stale: stale && { ...stale, changes: placesOf(stale.changes) },
-    part: { ...part, note },
-  };
-}
-
 export const getDraft = defineOperation({
   name: "get_draft",
   description:
@@ -106,6 +91,9 @@ export const getDraft = defineOperation({
   toolset: "drafts",
   input: z.strictObject({ key: caseReference }),
   output: draftDetailOutput.extend(partFields),
-  run: async ({ db, caller }, { key }) =>
-    fitted(caller, onlyRow(await detailsOf(db, [await readDraft(db, key)]))),
+  async run({ db, caller }, { key }) {
+    const detail = onlyRow(await detailsOf(db, [await readDraft(db, key)]));
+    if (!isTooLongFor(caller, detail)) return detail;
+    return withFittingChanges(caller, { ...detail, ...textToFollow(detail, detail.version) });
+  },
 });

@@ -1,3 +1,4 @@
+import { fitted } from "../fitted.ts";
 import { qualityOperations } from "../quality/operations.ts";
 import { draftCase } from "./draft-case.ts";
 import { getDraft } from "./get-draft.ts";
@@ -10,10 +11,10 @@ import { reportTrial } from "./trials.ts";
 import { withdrawDraft } from "./withdraw-draft.ts";
 
 export const draftOperations = [
-  listDrafts,
-  draftCase,
-  proposeEdit,
-  getDraft,
+  fitted(listDrafts, { page: "drafts" }),
+  fitted(draftCase),
+  fitted(proposeEdit),
+  fitted(getDraft),
   withdrawDraft,
   reportTrial,
   getReviewQueue,

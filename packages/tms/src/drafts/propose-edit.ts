@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { defineOperation, Refusal, text, type WriteContext } from "@proctor/contract";
 import { contentFingerprint } from "@proctor/qa/checks";
 import { z } from "zod";
 import { isSameState, type CaseChanges, type CaseState } from "../cases/content.ts";
-import { differenceOutput, diffStates } from "../cases/diff.ts";
+import { differenceOutput, diffStates, withFittingChanges } from "../cases/diff.ts";
 import { changedParts, versionNumber, vocabularyForChanges } from "../cases/inputs.ts";
 import { caseReference, draftKeys } from "../cases/keys.ts";
 import { assertVersion, readCases } from "../cases/read.ts";
@@ -57,6 +58,12 @@ async function editCase(context: WriteContext, edit: Edit) {
   return { before, draft };
 }
 
+/** What decides whether a draft is a copy. */
+const copiedParts = ({ content }: CaseState) => [
+  contentFingerprint(content),
+  content.preconditions,
+];
+
 async function reviseDraft(context: WriteContext, edit: Edit) {
   const { db, author, project } = context;
   const before = await lockDraft(db, edit.key);
@@ -65,7 +72,7 @@ async function reviseDraft(context: WriteContext, edit: Edit) {
   assertVersion(edit.key, before.version, edit.expectedVersion);
   const after = await edited(context, before, edit);
   const [base] = await readCases(db, baseOf(before));
-  const reworded = contentFingerprint(before.content) !== contentFingerprint(after.content);
+  const reworded = !isDeepStrictEqual(copiedParts(before), copiedParts(after));
   const draft = await changeDraft(db, before, {
     ...after,
     state: "open",
@@ -103,6 +110,7 @@ export const proposeEdit = defineOperation({
   async run(context, edit) {
     const propose = draftKeys.parse(edit.key) === undefined ? editCase : reviseDraft;
     const { before, draft } = await propose(context, edit);
-    return { ...receiptOf(draft), case: caseKeyOf(draft), changes: diffStates(before, draft) };
+    const receipt = { ...receiptOf(draft), case: caseKeyOf(draft) };
+    return withFittingChanges(context.caller, { ...receipt, changes: diffStates(before, draft) });
   },
 });

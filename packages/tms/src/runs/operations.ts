@@ -1,7 +1,9 @@
+import { caseText } from "../cases/parts.ts";
 import { draftUnmatchedTests } from "../ci/draft-unmatched-tests.ts";
 import { listAutomatedCases } from "../ci/list-automated-cases.ts";
 import { listCiTests } from "../ci/list-ci-tests.ts";
 import { reportCiRun } from "../ci/report-ci-run.ts";
+import { fitted } from "../fitted.ts";
 import { addLink, listLinks, removeLink } from "../links/links.ts";
 import { listReleases } from "../releases/list-releases.ts";
 import { getRelease } from "../releases/readiness.ts";
@@ -27,42 +29,42 @@ import { updateRun } from "./update-run.ts";
 import { watchRun } from "./watch-run.ts";
 
 export const runOperations = [
-  listRuns,
-  getRun,
-  createRun,
+  fitted(listRuns, { page: "runs" }),
+  fitted(getRun, { page: "items", whole: caseText.map((name) => `items.${name}`) }),
+  fitted(createRun),
   reportResult,
-  finishRun,
-  getRunItem,
+  fitted(finishRun),
+  fitted(getRunItem, { whole: caseText }),
   listRunItems,
   listRunSuites,
   watchRun,
-  updateRun,
+  fitted(updateRun),
   removeRunCases,
   assignRunCases,
-  listAssignments,
+  fitted(listAssignments, { page: "runs" }),
   overrideSuiteStatus,
-  closeRun,
+  fitted(closeRun),
   reopenRun,
   discardRun,
-  bulkReportResults,
+  fitted(bulkReportResults, { page: "results" }),
   retractResult,
-  listResults,
+  fitted(listResults, { page: "results" }),
   setStatuses,
-  listConfigurations,
+  fitted(listConfigurations),
   setConfigurations,
   addLink,
   removeLink,
   listLinks,
   reportCiRun,
-  listCiTests,
+  fitted(listCiTests, { page: "tests" }),
   listAutomatedCases,
   draftUnmatchedTests,
   listReleases,
-  getRelease,
+  fitted(getRelease, { page: "problems" }),
   createRelease,
   updateRelease,
   listRequirements,
-  getRequirement,
+  fitted(getRequirement, { page: "cases" }),
   saveRequirements,
   removeRequirement,
 ] as const;

@@ -1,7 +1,5 @@
 import type { Step } from "@proctor/db/cases";
-
-const isSameStep = (one: Step, other: Step | undefined) =>
-  one.action === other?.action && one.expected === other.expected && one.data === other.data;
+import { isSameStep } from "../cases/content.ts";
 
 /** Where a case's steps hold the shared ones word for word. Copies do not overlap. */
 export function copiesIn(steps: Step[], shared: Step[]): number[] {

@@ -1,3 +1,4 @@
+import { fitted } from "../fitted.ts";
 import { getSharedSteps, listSharedSteps } from "./read-shared-steps.ts";
 import {
   createSharedSteps,
@@ -8,8 +9,8 @@ import {
 } from "./write-shared-steps.ts";
 
 export const sharedStepOperations = [
-  listSharedSteps,
-  getSharedSteps,
+  fitted(listSharedSteps, { page: "sharedSteps" }),
+  fitted(getSharedSteps, { page: "cases" }),
   createSharedSteps,
   updateSharedSteps,
   useSharedSteps,
