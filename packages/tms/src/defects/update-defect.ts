@@ -4,6 +4,7 @@ import { scrubText } from "@proctor/guard";
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { versionNumber } from "../cases/inputs.ts";
+import { assertVersion } from "../cases/read.ts";
 import { defectText } from "./create-defect.ts";
 import { defectReference, lockDefects, resolveDefect } from "./lookup.ts";
 import { defectOutput, describeDefect } from "./output.ts";
@@ -25,10 +26,7 @@ export const updateDefect = defineOperation({
   async run({ db, caller, author, now, changed }, { key, expectedVersion, ...changes }) {
     await lockDefects(db);
     const { number, version, state: before } = await resolveDefect(db, key);
-    if (version !== expectedVersion) {
-      const message = `${key} is at version ${version}. Read it again, then send your change.`;
-      throw new Refusal("version_conflict", message);
-    }
+    assertVersion(key, version, expectedVersion);
     const { state = before, title, description, resolution } = changes;
     if (state === "deferred" && before !== "deferred") {
       if (!hasProjectRole(caller.projectRole, "lead")) {

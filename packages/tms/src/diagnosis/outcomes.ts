@@ -1,6 +1,7 @@
 import type { Project, TenantDb } from "@proctor/contract";
 import { onlyRow, statement } from "@proctor/db";
 import type { Outcome } from "@proctor/db/runs";
+import { groupBy } from "../group-by.ts";
 import { standsForItem } from "../results/output.ts";
 import { ofPinnedVersion } from "../runs/item-details.ts";
 import {
@@ -10,7 +11,6 @@ import {
   type RunFailure,
   type UntitledFailure,
 } from "./failures.ts";
-import { groupBy } from "./group-by.ts";
 
 /** What a run says of one thing that it tests: a case, or a CI test that none of its cases covers. */
 export interface Standing<Failure = UntitledFailure> {

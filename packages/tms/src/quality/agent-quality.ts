@@ -2,7 +2,7 @@ import { defineOperation, instant, type TenantDb } from "@proctor/contract";
 import { z } from "zod";
 import { caseKeys } from "../cases/keys.ts";
 import { readCases } from "../cases/read.ts";
-import { groupBy } from "../diagnosis/group-by.ts";
+import { groupBy } from "../group-by.ts";
 import { figuresOf, figuresOutput, readAlike, type Alike } from "./draft-figures.ts";
 
 const NEVER_FAILED_SHOWN = 100;

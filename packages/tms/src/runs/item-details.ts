@@ -4,7 +4,7 @@ import type { CaseContent } from "@proctor/db/cases";
 import { outcomes } from "@proctor/db/runs";
 import { z } from "zod";
 import { attachmentsSql, attachmentSummary } from "../attachments/read.ts";
-import { caseContentOutput, stepOutput } from "../cases/output.ts";
+import { caseContentOutput, emailSql, stepOutput } from "../cases/output.ts";
 import { partFields, partFor } from "../cases/parts.ts";
 import { linkOutput, linksSql } from "../links/output.ts";
 import {
@@ -39,7 +39,7 @@ export const itemFields = `
   'position', item.position, 'version', item.version,
   'suite', (select path from suites where suites.number = item.suite),
   'status', item.status, 'outcome', item.outcome,
-  'assignee', (select email from people where people.id = item.assignee)`;
+  'assignee', ${emailSql("item.assignee")}`;
 
 /** SQL: a subquery on the version that the row `item` pins. */
 export const ofPinnedVersion = (value: string) => `(

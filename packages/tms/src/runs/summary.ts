@@ -2,7 +2,7 @@ import { timestamp, type TenantDb } from "@proctor/contract";
 import { statement } from "@proctor/db";
 import { runStates } from "@proctor/db/runs";
 import { z } from "zod";
-import { authorJson, authorOutput } from "../cases/output.ts";
+import { authorJson, authorOutput, emailSql } from "../cases/output.ts";
 import { isoTime } from "./iso-time.ts";
 import { runNumber, unknownRun } from "./keys.ts";
 import { progressOutput, progressSql } from "./progress.ts";
@@ -52,7 +52,7 @@ export const runJson = `json_strip_nulls(json_build_object(
   'createdAt', ${isoTime("runs.created_at")},
   'finishedAt', ${isoTime("runs.finished_at")},
   'closedAt', ${isoTime("runs.closed_at")},
-  'closedBy', (select email from people where id = runs.closed_by)))`;
+  'closedBy', ${emailSql("runs.closed_by")}))`;
 
 const byNumber = statement<{ run: RunOutput }, [number]>(
   `select ${runJson} as run from runs where number = $1`,

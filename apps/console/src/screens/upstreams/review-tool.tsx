@@ -9,6 +9,7 @@ import { Notice } from "../../components/notice.tsx";
 import { toast } from "../../components/toast.tsx";
 import { sendingWords, termsOf, tierMeanings, type Terms, type Tool } from "./terms.ts";
 
+// The contract's `isWrite`, whose import would bring zod into the bundle.
 const writes = (tier: Terms["tier"]) => tier === "contained" || tier === "critical";
 
 const CHANGES: Record<string, string> = { "+": "added", "-": "removed" };

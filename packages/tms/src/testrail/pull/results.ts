@@ -1,6 +1,7 @@
 import type { testRail } from "@proctor/connectors";
 import { results, runItems } from "@proctor/db/runs";
 import { and, eq } from "drizzle-orm";
+import { groupBy } from "../../group-by.ts";
 import { appendResult } from "../../results/append.ts";
 import { readItems } from "../../results/item-state.ts";
 import { UNTESTED } from "../../results/merge.ts";
@@ -29,9 +30,7 @@ export async function appendPulled(
 ): Promise<void> {
   const { db } = turn;
   const { run, configuration } = reading;
-  const byCase = new Map<number, testRail.Result[]>();
-  for (const { caseNumber, remote } of pulled)
-    byCase.set(caseNumber, [...(byCase.get(caseNumber) ?? []), remote]);
+  const byCase = groupBy(pulled, ({ caseNumber }) => caseNumber);
   const times = await db
     .select({ caseNumber: runItems.caseNumber, at: runItems.reportedAt })
     .from(runItems)
@@ -45,8 +44,8 @@ export async function appendPulled(
   const reportedAt = new Map(times.map(({ caseNumber, at }) => [caseNumber, Number(at)]));
   const links: { remoteId: number; key: string }[] = [];
 
-  async function appendTo(caseNumber: number, remotes: testRail.Result[]) {
-    for (const remote of remotes) {
+  async function appendTo(caseNumber: number, remotes: typeof pulled) {
+    for (const { remote } of remotes) {
       const item = (await readItems(db, run, caseNumber)).find(
         (one) => one.configuration === configuration,
       );

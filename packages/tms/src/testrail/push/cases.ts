@@ -1,6 +1,6 @@
 import { onlyRow, statement } from "@proctor/db";
 import { caseKeys } from "../../cases/keys.ts";
-import { authorJson, type AuthorOutput } from "../../cases/output.ts";
+import { authorJson, emailSql, type AuthorOutput } from "../../cases/output.ts";
 import { readCases } from "../../cases/read.ts";
 import type { Layout } from "../mapping/layout.ts";
 import type { Sync } from "../sync.ts";
@@ -30,7 +30,7 @@ export const casesToPush = statement<
   order by number`);
 
 const writerOf = statement<{ author: AuthorOutput; reviewer: string | null }, [number, number]>(`
-  select ${authorJson("case_versions")} as author, (select email from people where id = reviewer) as reviewer
+  select ${authorJson("case_versions")} as author, ${emailSql("reviewer")} as reviewer
   from case_versions where case_number = $1 and version = $2`);
 
 export async function pushCases(sync: Sync, layout: Layout): Promise<void> {

@@ -2,6 +2,7 @@ import { testRail } from "@proctor/connectors";
 import { statement } from "@proctor/db";
 import { fingerprint } from "@proctor/guard";
 import { caseKeys } from "../../cases/keys.ts";
+import { emailSql } from "../../cases/output.ts";
 import { releaseKeys } from "../../releases/lookup.ts";
 import { runKeys } from "../../runs/keys.ts";
 import {
@@ -26,7 +27,7 @@ const pushed = defineBookmark<{ closedAt: Date | null }>("pushed");
 /** A run that TestRail closed has no `closed_by`. */
 export const runsToPush = statement<SignedOff, [since: Date | null]>(`
   select number, title, summary, release, closed_at as "closedAt",
-    (select email from people where id = closed_by) as signer
+    ${emailSql("closed_by")} as signer
   from runs
   where exists (select from testrail_writes where key = 'R-' || number) or (
     state = 'closed' and closed_by is not null and closed_at >= $1
