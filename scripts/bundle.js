@@ -5,7 +5,9 @@ const onlyWorkspaces = {
   name: "only-workspaces",
   setup(bundler) {
     bundler.onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
-      kind === "entry-point" || path.startsWith("@proctor/") ? undefined : { external: true },
+      kind === "entry-point" || path.startsWith("@proctor/")
+        ? undefined
+        : { external: true, sideEffects: false },
     );
   },
 };

@@ -12,9 +12,8 @@ import {
   welcome,
   type Core,
 } from "@proctor/gateway";
-import { WrongSecret } from "@proctor/guard";
+import { limitHeapGrowth, WrongSecret } from "@proctor/guard";
 import { createOrg, recoverAccess } from "@proctor/identity";
-import { limitHeapGrowth } from "@proctor/tms";
 import { Refused, UsageError } from "./errors.ts";
 
 function forCommandLine(error: unknown): never {

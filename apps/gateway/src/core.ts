@@ -11,6 +11,7 @@ import type { Database } from "@proctor/db";
 import {
   AuditChain,
   AuditLog,
+  BulkProcess,
   CheckpointKey,
   Guard,
   JobRunner,
@@ -28,6 +29,7 @@ import { createLog } from "./log.ts";
 import type { Calls } from "./observability/watched-guard.ts";
 import { operations } from "./operations.ts";
 import { openAuditedVault } from "./operator/open-vault.ts";
+import { bulkScript } from "./package-files.ts";
 import type { Settings } from "./settings.ts";
 import { openStores, type Stores } from "./stores.ts";
 
@@ -76,6 +78,7 @@ async function assemble(
     audit: new AuditLog(database, logFailure),
     auditChain,
     bucket: settings.bucket && new Bucket(settings.bucket),
+    bulk: new BulkProcess(bulkScript),
     counters,
     mailer: settings.mail && new Mailer(settings.mail),
     outbound,
@@ -116,6 +119,7 @@ export async function openCore(settings: Settings, clock: Clock = () => new Date
     const core = await assemble(settings, clock, stores);
     const close = async () => {
       await core.jobs.stop();
+      core.services.bulk.close();
       await core.services.upstreams.close();
       await core.services.outbound.close();
       await core.services.audit.close();

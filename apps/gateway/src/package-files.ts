@@ -13,6 +13,9 @@ export const packageRoot = findRoot(dirname(fileURLToPath(import.meta.url)));
 
 export const migrationsFolder = join(packageRoot, "migrations");
 
+/** The built script, even when this code runs from source. */
+export const bulkScript = join(packageRoot, "dist/bulk-process.js");
+
 export const { version } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")) as {
   version: string;
 };

@@ -14,7 +14,7 @@ type Result = pg.Result & {
   addCommandComplete(message: unknown): void;
 };
 
-const resultFor = ({ config }: Member) =>
+export const resultFor = ({ config }: Pick<Member, "config">) =>
   new pg.Result(config.rowMode ?? "", config.types as typeof pg.types) as Result;
 
 /** By name, what each connection has prepared, as an empty result that can parse its rows. */
@@ -75,7 +75,9 @@ export class Batch extends pg.Query {
     const place = this.#answered++;
     const [name, parser] = [this.members[place]?.config.name, this.#parsers[place]];
     if (name && parser) this.#prepared?.set(name, parser);
-    this.#results[place]?.addCommandComplete(message);
+    const result = this.#results[place];
+    result?.addCommandComplete(message);
+    if (result && parser) result.fields = parser.fields;
   }
 
   handleError(error: Error): void {

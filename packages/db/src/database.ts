@@ -1,33 +1,13 @@
-import type { Db, Insert, Queryable, Tenant, TenantDb, Transaction } from "@proctor/contract";
-import { NodePgDatabase, NodePgSession, type NodePgClient } from "drizzle-orm/node-postgres";
-import { PgDialect } from "drizzle-orm/pg-core";
+import type { Db, Queryable, Tenant, TenantDb, Transaction } from "@proctor/contract";
 import pg from "pg";
 import { valueOf } from "./connection.ts";
-import { sendTogether } from "./inserts.ts";
+import { asTenant, asTransaction, drizzleOver, type Closing } from "./handles.ts";
 import { Lender, SYSTEM } from "./lender.ts";
 import { timeLimits, type TimeLimits } from "./limits.ts";
 import { BEGIN, COMMIT, setLocally, type Settings } from "./local-settings.ts";
 import { behindOpening } from "./opening.ts";
 import { Reads } from "./reads.ts";
-import { onlyRow, statement } from "./statement.ts";
 import { Watchdog } from "./watchdog.ts";
-
-const dialect = new PgDialect();
-
-function drizzleOver(client: Queryable): Db {
-  const session = new NodePgSession<Record<string, never>, Record<string, never>>(
-    client as NodePgClient,
-    dialect,
-    undefined,
-  );
-  return Object.assign(new NodePgDatabase(dialect, session, undefined), { $client: client });
-}
-
-const asTenant = ({ orgId, projectId = "" }: Tenant): Settings => ({
-  role: "proctor_tenant",
-  "proctor.org": orgId,
-  "proctor.project": projectId,
-});
 
 /**
  * A connection keeps its plans, so one made while a table was small would go on reading all of it
@@ -35,10 +15,6 @@ const asTenant = ({ orgId, projectId = "" }: Tenant): Settings => ({
  * compiling it.
  */
 const STEADY_PLANS = { enable_seqscan: "off", jit: "off" };
-
-const enterProject = statement(
-  "select set_config('proctor.project', id::text, true) from projects where id = $1",
-);
 
 export class Database {
   /** The owner's view, past row-level security: for sign-in, jobs and the audit buffer only. */
@@ -91,29 +67,13 @@ export class Database {
     work: (db: Transaction) => Promise<T>,
     statementMs = this.#limits.write,
   ): Promise<T> {
-    const closing: (() => Promise<unknown>)[] = [];
-    const inserts: [Insert, unknown[]][] = [];
+    const closing: Closing = [];
     const settings = this.#within({ statement: statementMs });
     return this.#transact(
       tenant.orgId,
       [BEGIN, setLocally(Object.assign(settings, this.#waits, STEADY_PLANS, asTenant(tenant)))],
       closing,
-      (handle) => {
-        const db: Transaction = Object.assign(handle, {
-          tenant,
-          withCommit: (send: () => Promise<unknown>) => void closing.push(send),
-          insertWithCommit(insert: Insert, values: unknown[]) {
-            if (inserts.push([insert, values]) === 1) closing.push(() => sendTogether(db, inserts));
-          },
-          async inProject<R>(projectId: string, inside: () => Promise<R>) {
-            onlyRow(await enterProject(db, projectId));
-            const value = await inside();
-            await db.$client.query(setLocally(asTenant(tenant)));
-            return value;
-          },
-        });
-        return work(db);
-      },
+      (handle) => work(asTransaction(handle, tenant, closing)),
     );
   }
 
@@ -132,7 +92,7 @@ export class Database {
   async #transact<T>(
     org: string,
     opening: pg.QueryConfig[],
-    closing: (() => Promise<unknown>)[],
+    closing: Closing,
     work: (db: Db) => Promise<T>,
   ): Promise<T> {
     const connection = await this.#lender.borrow(org);

@@ -1,6 +1,7 @@
 import type { AuditChain } from "./audit/chain.ts";
 import type { AuditLog } from "./audit/log.ts";
 import type { Counters } from "./budgets/counters.ts";
+import type { BulkProcess } from "./bulk/bulk-process.ts";
 import type { Registry } from "./catalogue/registry.ts";
 import type { Vault } from "./secrets/vault.ts";
 import type { Sessions } from "./sessions/sessions.ts";
@@ -10,6 +11,7 @@ declare module "@proctor/contract" {
   interface Services {
     audit: AuditLog;
     auditChain: AuditChain;
+    bulk: BulkProcess;
     counters: Counters;
     registry: Registry;
     sessions: Sessions;
@@ -25,9 +27,13 @@ export { AuditLog, storeEvent, storeEvents } from "./audit/log.ts";
 export { LocalCounters, type Counters, type ReadMeter } from "./budgets/counters.ts";
 export { connectRedis } from "./budgets/redis-counters.ts";
 export { upcomingRead } from "./budgets/upcoming-read.ts";
+export { BulkProcess } from "./bulk/bulk-process.ts";
+export { performTasks } from "./bulk/perform.ts";
+export { defineTask, type TaskContext } from "./bulk/task.ts";
 export { Registry, type ProjectTools } from "./catalogue/registry.ts";
 export * from "./catalogue/schemas.ts";
 export { USE_TOOL } from "./catalogue/use-tool.ts";
+export { freeDeadBuffers, limitHeapGrowth } from "./heap.ts";
 export { removeOldRows, vacuumEmbedded } from "./jobs/housekeeping.ts";
 export * from "./jobs/job.ts";
 export { JobRunner } from "./jobs/runner.ts";

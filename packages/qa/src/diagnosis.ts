@@ -1,5 +1,5 @@
 export { failureClass, severity } from "./diagnosis/classes.ts";
-export { compareRuns, runComparison } from "./diagnosis/compare-runs.ts";
+export { compareRuns, comparisonCounts } from "./diagnosis/compare-runs.ts";
 export type { RunResult } from "./diagnosis/compare-runs.ts";
 export { diagnose, diagnosis } from "./diagnosis/diagnose.ts";
 export type { Diagnosis } from "./diagnosis/diagnose.ts";

@@ -1,4 +1,4 @@
-import { jsonLines, stepsOf, tenantWithCases, upload } from "@proctor/testkit";
+import { importRecords, jsonLines, stepsOf, tenantWithCases, upload } from "@proctor/testkit";
 import { beforeAll, describe, expect, it } from "vitest";
 import { importFiles } from "./imports/import-cases.ts";
 import { runOperations } from "./runs/operations.ts";
@@ -25,6 +25,7 @@ describe.each(["custom", "generic"])("rows read in a new project, with %s plans"
         author: { personId: lead.person.id, via: "person", sessionId: null, client: null },
         caller: { grant: { id: lead.id, kind: "person" } },
         project,
+        services: tenant.gateway.services,
         now: clock.now(),
         changed() {},
         progress() {},
@@ -85,7 +86,14 @@ describe.each(["custom", "generic"])("rows read in a new project, with %s plans"
 
   it("leaves out the cases of other suites, for a small import without ids", async () => {
     // Until then, what other tests left decides whether the suite's index looks any better.
-    await tenant.gateway.database.system.$client.query({ text: "analyze case_versions" });
+    const imported = Array.from({ length: CASES }, (_, index) => ({
+      id: `C${index}`,
+      title: `Imported ${index}`,
+      suite: "Imported",
+    }));
+    await importRecords(tenant.lead, imported);
+    const analyze = { text: "analyze case_versions, case_imports" };
+    await tenant.gateway.database.system.$client.query(analyze);
     const file = jsonLines([{ title: "New", suite: "Suite 7", steps: stepsOf(1) }]);
     const uploads = [await upload(tenant.lead, "one.jsonl", file)];
     expect(await rowsReadBy("import_cases", { uploads })).toBeLessThan(CASES);

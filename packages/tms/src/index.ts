@@ -9,7 +9,6 @@ export { collectionOperations } from "./collections/operations.ts";
 export { draftOperations } from "./drafts/operations.ts";
 export { downloadFor } from "./exports/downloads.ts";
 export { readLink } from "./exports/links.ts";
-export { limitHeapGrowth } from "./heap-growth.ts";
 export { projectOperations } from "./project/operations.ts";
 export { seedSampleProject } from "./project/sample.ts";
 export { runAssignments } from "./runs/hand-over.ts";

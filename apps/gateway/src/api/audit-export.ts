@@ -1,6 +1,5 @@
-import { Readable } from "node:stream";
-import type { Org, TenantDb } from "@proctor/contract";
-import { exportText } from "@proctor/guard";
+import type { Org, OrgContext } from "@proctor/contract";
+import { writeAuditFile, type AuditExport } from "@proctor/guard";
 
 const files = {
   jsonl: { ending: "jsonl", mediaType: "application/x-ndjson" },
@@ -9,11 +8,15 @@ const files = {
 };
 
 /** What a link from `export_audit` leads to. */
-export function auditDownload(db: TenantDb, org: Org, wanted: Parameters<typeof exportText>[1]) {
+export async function auditDownload(
+  context: Pick<OrgContext, "db" | "services">,
+  org: Org,
+  wanted: AuditExport,
+) {
   const { ending, mediaType } = files[wanted.format];
   return {
     name: `${org.key}-audit-${wanted.extent.time.slice(0, 10)}.${ending}`,
     mediaType,
-    body: Readable.from(exportText(db, wanted), { objectMode: false }),
+    body: await writeAuditFile.perform(context, wanted),
   };
 }

@@ -89,7 +89,7 @@ export function fileRoutes(app: FastifyInstance, core: Core): void {
     const target = { kind: "audit", format, filter };
     const link = { org: extent.org, grant, madeBy: exportAudit, target };
     const { org, db } = await admit(link, request, reply);
-    return send(reply, auditDownload(db, org, wanted));
+    return send(reply, await auditDownload({ db, services }, org, wanted));
   });
 
   app.get<Route>("/files/*", async (request, reply) => {

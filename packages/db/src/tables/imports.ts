@@ -1,4 +1,4 @@
-import { integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
+import { index, integer, pgTable, primaryKey, text } from "drizzle-orm/pg-core";
 import { caseKey } from "./cases.ts";
 import { projectId, projectPolicy } from "./columns.ts";
 
@@ -18,6 +18,9 @@ export const caseImports = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.projectId, table.caseNumber] }),
+    // For a small import, whose records may have moved or lost their ids.
+    index("case_imports_identity").on(table.projectId, table.identity),
+    index("case_imports_state").on(table.projectId, table.state),
     caseKey("case_imports_case", table),
     projectPolicy(),
   ],

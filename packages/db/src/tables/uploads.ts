@@ -25,6 +25,7 @@ export const uploadPieces = pgTable(
     upload: uuid("upload").notNull(),
     /** Where in the file its first byte is. */
     position: integer("position").notNull(),
+    /** A migration stores these uncompressed, so that a part can be read by itself. */
     bytes: bytea("bytes").notNull(),
   },
   (table) => [

@@ -7,21 +7,25 @@ import { csvReadings } from "../tables/csv.ts";
 import type { TableFormat } from "../tables/dialect.ts";
 import { bestReading } from "../tables/header.ts";
 import { openTables, type DetectedColumn } from "../tables/open-tables.ts";
-import { worksheets } from "../tables/xlsx.ts";
 import { checked } from "./checked.ts";
-import { looksLikeGherkin, readGherkin } from "./gherkin.ts";
 import { readJsonLines } from "./json-lines.ts";
 import { readQaseJson } from "./qase-json.ts";
 import type { CaseEntry } from "./record.ts";
 import { readTestRailXml } from "./testrail-xml.ts";
 import { readZephyrXml } from "./zephyr-xml.ts";
 
+// These two are loaded by the first file that needs them: their libraries take megabytes.
+const gherkin = () => import("./gherkin.ts");
+const xlsx = () => import("../tables/xlsx.ts");
+
 const readers = {
   jsonl: readJsonLines,
   "testrail-xml": readTestRailXml,
   "qase-json": readQaseJson,
   "zephyr-xml": readZephyrXml,
-  gherkin: readGherkin,
+  async *gherkin(file: InputFile) {
+    yield* (await gherkin()).readGherkin(file);
+  },
 };
 
 type CaseFormat = keyof typeof readers | TableFormat;
@@ -51,7 +55,7 @@ export async function openCases(
 async function recognise(file: InputFile, mapping: ColumnMapping): Promise<CaseFile> {
   const where = { file: file.name };
   const signature = await signatureOf(file);
-  if (signature === ZIP) return openTables(await worksheets(file), mapping, where);
+  if (signature === ZIP) return openTables(await (await xlsx()).worksheets(file), mapping, where);
   if (signature === OLD_OR_ENCRYPTED_EXCEL) {
     const why = "This is an .xls file, or a workbook with a password. Save it as plain .xlsx.";
     throw new FormatError(where, why);
@@ -59,7 +63,7 @@ async function recognise(file: InputFile, mapping: ColumnMapping): Promise<CaseF
 
   const head = await leadingText(file, HEAD_CHARACTERS);
   if (!head.trim()) throw new FormatError(where, "The file is empty.");
-  const format = textFormat(head, file);
+  const format = await textFormat(head, file);
   if (format) return { format, columns: [], entries: () => readers[format](file) };
   refuseWrappedJson(head, file);
   return openTables(bestReading(await csvReadings(file, head), mapping), mapping, where);
@@ -74,7 +78,10 @@ async function signatureOf(file: InputFile): Promise<string> {
   return start.toString("hex", 0, 4);
 }
 
-function textFormat(head: string, file: InputFile): keyof typeof readers | undefined {
+async function textFormat(
+  head: string,
+  file: InputFile,
+): Promise<keyof typeof readers | undefined> {
   const refusal = (why: string) => new FormatError({ file: file.name }, why);
   const root = rootName(head);
   if (root === "suite" || root === "sections") return "testrail-xml";
@@ -91,7 +98,7 @@ function textFormat(head: string, file: InputFile): keyof typeof readers | undef
     if (/"results"\s*:\s*\{/.test(head)) throw refusal(IS_A_REPORT);
     return "jsonl";
   }
-  if (looksLikeGherkin(head, file.name)) return "gherkin";
+  if ((await gherkin()).looksLikeGherkin(head, file.name)) return "gherkin";
   // Under a comment or a code fence, which the reader will then name.
   return head.split("\n", 3).some(isCaseLine) ? "jsonl" : undefined;
 }

@@ -58,7 +58,10 @@ async function* identified(tests: AsyncIterable<ReportedTest>): AsyncGenerator<T
     occurrences.set(digest, occurrence);
     const isDuration = durationMs >= 0 && durationMs <= LONGEST_DURATION_MS;
     yield {
-      ...test,
+      where: test.where,
+      status: test.status,
+      flaky: test.flaky,
+      references: test.references,
       identity: occurrence === 1 ? digest : `${digest}.${occurrence}`,
       occurrence,
       suite,

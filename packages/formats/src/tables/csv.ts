@@ -38,7 +38,7 @@ async function* csvRows(
   const ready: Row[] = [];
   let line = 1;
   let unfinished = 0;
-  const here = () => ({ ...origin, line });
+  const here = () => ({ file: origin.file, line });
 
   const parser = parse({
     delimiter: separator,

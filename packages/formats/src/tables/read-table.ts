@@ -61,10 +61,10 @@ export async function* readTable(
     const { where } = rows[0];
     const common = commonParts(rows);
     const reading = prepared.read(rows, common);
-    const parts = { ...common, ...reading.parts };
+    const parts = Object.assign({}, common, reading.parts);
     const suite = parts.suite.some(Boolean) ? parts.suite : fallbackSuite;
-    const entry = assemble({ ...parts, suite }, where);
-    yield entry.kind === "case" ? { ...entry, columns: said } : entry;
+    const entry = assemble(Object.assign(parts, { suite }), where);
+    yield entry.kind === "case" ? { columns: said, ...entry } : entry;
     for (const why of doubtsAbout(parts)) yield { kind: "warning", where, why };
     if (reading.warning) yield { kind: "warning", where, why: reading.warning };
   }

@@ -71,7 +71,7 @@ async function* sheetRows(
   for await (const element of workbook.elements(part, ["row", "mergeCell", "hyperlink"], origin)) {
     if (element.name !== "row") continue;
     line = Number(element.attributes.r) || line + 1;
-    const row: Row = { where: { ...origin, line }, cells: [] };
+    const row: Row = { where: { file: origin.file, sheet: origin.sheet, line }, cells: [] };
     let column = -1;
     for (const cell of childrenNamed(element, "c")) {
       column = cell.attributes.r ? columnIndex(cell.attributes.r) : column + 1;

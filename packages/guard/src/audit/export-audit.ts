@@ -1,24 +1,26 @@
+import { Readable } from "node:stream";
 import {
   defineOrgOperation,
   Refusal,
   timestamp,
-  type OrgContext,
   type Services,
+  type TenantDb,
 } from "@proctor/contract";
 import type { Checkpoint } from "@proctor/db/audit-chain";
 import { z } from "zod";
+import { defineTask } from "../bulk/task.ts";
 import { readHead } from "./chain.ts";
 import { CHAIN_START } from "./checkpoint.ts";
 import { eventFilter } from "./find-events.ts";
-import { checkpointLine, CSV_HEADER, writePage } from "./formats.ts";
-import { chainStart, readChain } from "./read-chain.ts";
+import { checkpointLine, CSV_HEADER, csvRows, writePage } from "./formats.ts";
+import { chainStart, FEW_EVENTS, readChain } from "./read-chain.ts";
 
 const LINK_MS = 15 * 60_000;
 const LINK_PURPOSE = "audit export link";
 
 const format = z.enum(["jsonl", "csv", "ocsf"]);
 
-interface AuditExport {
+export interface AuditExport {
   grant: string;
   expiresAt: number;
   format: z.output<typeof format>;
@@ -80,7 +82,7 @@ export async function readExportLink(services: Services, link: string): Promise<
   throw new Refusal("not_found", "This link is wrong or has expired. Call export_audit again.");
 }
 
-export async function* exportText(db: OrgContext["db"], { format, filter, extent }: AuditExport) {
+async function* exportText(db: TenantDb, { format, filter, extent }: AuditExport) {
   if (format === "csv") yield CSV_HEADER;
   if (format === "jsonl" && !filter) yield checkpointLine(extent);
   for await (const page of readChain(db, {
@@ -88,7 +90,17 @@ export async function* exportText(db: OrgContext["db"], { format, filter, extent
     through: extent.last,
     filter,
   })) {
-    const written = writePage(page, format, { withCheckpoints: !filter });
-    if (written.length > 0) yield written.map(({ text }) => text).join("");
+    if (format === "csv") yield csvRows(page);
+    else
+      yield writePage(page, format, { withCheckpoints: !filter })
+        .map(({ text }) => text)
+        .join("");
   }
 }
+
+export const writeAuditFile = defineTask({
+  name: "write_audit_file",
+  isSmall: ({ extent }: AuditExport) => extent.last - extent.first < FEW_EVENTS,
+  run: async ({ db }: { db: TenantDb }, wanted: AuditExport) =>
+    Readable.from(exportText(db, wanted), { objectMode: false }),
+});

@@ -34,11 +34,6 @@ const ocsf: Writer = ({ sequence, hash, record }, org, checkpoint) =>
 const eventWriters = {
   jsonl: ({ sequence, hash, record }, _org, checkpoint) =>
     `{"sequence":${sequence},"hash":"${hash}","event":${record}}\n${checkpoint ? checkpointLine(checkpoint) : ""}`,
-  csv({ sequence, hash, record }) {
-    const { grant, ...event } = parse(record);
-    const row = { ...event, sequence, hash, grant: grant?.id, grantLabel: grant?.label };
-    return stringify([row], csvOptions);
-  },
   ocsf: (...event) => `${ocsf(...event)}\n`,
   /** OCSF in the envelope of Splunk's HTTP Event Collector. */
   splunk(event, org, checkpoint) {
@@ -47,15 +42,29 @@ const eventWriters = {
   },
 } satisfies Record<string, Writer>;
 
+type Page = { checkpoint: Checkpoint; events: SealedEvent[] }[];
+
+const isPresent = (event: SealedEvent): event is Present => event.record !== undefined;
+
+/** A page at once, since setting the writer up costs more than a row does. */
+export function csvRows(page: Page): string {
+  const present = page.flatMap(({ events }) => events.filter(isPresent));
+  const rows = present.map(({ sequence, hash, record }) => {
+    const { grant, ...event } = parse(record);
+    return Object.assign(event, { sequence, hash, grant: grant?.id, grantLabel: grant?.label });
+  });
+  return stringify(rows, csvOptions);
+}
+
 /** The text of each event in a page that is there to be written. */
 export function writePage(
-  page: { checkpoint: Checkpoint; events: SealedEvent[] }[],
+  page: Page,
   format: keyof typeof eventWriters,
   { withCheckpoints }: { withCheckpoints: boolean },
 ): { sequence: number; text: string }[] {
   const write: Writer = eventWriters[format];
   return page.flatMap(({ checkpoint, events }) => {
-    const present = events.filter((event): event is Present => event.record !== undefined);
+    const present = events.filter(isPresent);
     return present.map((event, index) => {
       const closing = withCheckpoints && index === present.length - 1 ? checkpoint : undefined;
       return { sequence: event.sequence, text: write(event, checkpoint.org, closing) };

@@ -10,6 +10,9 @@ import { CHAIN_START, isSigned, type Position } from "./checkpoint.ts";
 import { matching, type eventFilter } from "./find-events.ts";
 import { RECORD } from "./record.ts";
 
+/** As many as are checked or written in some ten milliseconds. */
+export const FEW_EVENTS = 1_000;
+
 interface Stretch {
   /** The key of its row, to read on from. */
   last: number;

@@ -1,8 +1,10 @@
+import { createPublicKey, type JsonWebKey } from "node:crypto";
 import { defineOrgOperation, Refusal, type OrgContext } from "@proctor/contract";
 import { z } from "zod";
+import { defineTask } from "../bulk/task.ts";
 import { ChainCheck, chainProblem } from "./chain-check.ts";
-import { checkpointShape } from "./checkpoint.ts";
-import { chainStart, readChain } from "./read-chain.ts";
+import { checkpointShape, type Position } from "./checkpoint.ts";
+import { chainStart, FEW_EVENTS, readChain } from "./read-chain.ts";
 import { findStrays } from "./strays.ts";
 import {
   beginVerification,
@@ -13,26 +15,50 @@ import {
 
 const MAX_EVENTS_A_CALL = 100_000;
 
+interface Part {
+  key: JsonWebKey;
+  pass: Verification;
+  /** Signed checkpoints from elsewhere, which the chain has to pass through. */
+  known: Position[];
+  limit: number;
+}
+
+type Checker = Pick<OrgContext, "db" | "signal" | "progress">;
+
 /** Checks whole batches until it has `limit` events, and says where to go on unless it is at the end. */
-async function checkPart(
-  context: OrgContext,
-  check: ChainCheck,
-  { after, head }: Verification,
-  limit: number,
-): Promise<number | undefined> {
+async function follow({ db, signal, progress }: Checker, check: ChainCheck, { pass, limit }: Part) {
+  const { after, head } = pass;
   const through = head?.last ?? 0;
   let checked = 0;
-  for await (const page of readChain(context.db, { after, through })) {
-    if (context.signal().aborted) throw new Refusal("unavailable", "The check was cancelled.");
+  for await (const page of readChain(db, { after, through })) {
+    if (signal().aborted) throw new Refusal("unavailable", "The check was cancelled.");
     for (const { last, checkpoint, events } of page) {
       check.add(checkpoint, events);
       checked += Math.max(events.length, 1);
       if (checked >= limit && last < through) return last;
     }
-    context.progress({ done: check.position.last, total: head?.last, message: "Checking" });
+    progress({ done: check.position.last, total: head?.last, message: "Checking" });
   }
   return undefined;
 }
+
+export const checkPart = defineTask({
+  name: "check_chain",
+  isSmall: ({ pass: { head, after } }: Part) => (head?.last ?? 0) - after <= FEW_EVENTS,
+  async run(context: Checker, part: Part) {
+    const { db } = context;
+    const { key, pass, known } = part;
+    const publicKey = createPublicKey({ key, format: "jwk" });
+    const check = new ChainCheck(publicKey, db.tenant.orgId, pass.position, known, pass.findings);
+    const after = await follow(context, check, part);
+    if (after === undefined) {
+      check.finish();
+      const strays = await findStrays(db);
+      if (strays) check.report(strays);
+    }
+    return { after, position: check.position, findings: check.findings };
+  },
+});
 
 export const verifyAudit = defineOrgOperation({
   name: "verify_audit",
@@ -73,23 +99,16 @@ export const verifyAudit = defineOrgOperation({
     cursor: z.string().optional(),
   }),
   async run(context, { checkpoint: saved, limit, cursor }) {
-    const { db, caller, services } = context;
     const pass = await (cursor
       ? resumeVerification(context, cursor)
       : beginVerification(context, saved));
     const { head, witnessed } = pass;
     // An end that is cut off between two calls must not shorten the pass.
     const known = cursor && head ? [...witnessed, head] : witnessed;
-    const { publicKey } = services.auditChain.key;
-    const check = new ChainCheck(publicKey, caller.org.id, pass.position, known, pass.findings);
-    const after = await checkPart(context, check, pass, limit);
+    const key = context.services.auditChain.key.publicKey.export({ format: "jwk" });
+    const part = { key, pass, known, limit };
+    const { after, position, findings } = await checkPart.perform(context, part);
     const isDone = after === undefined;
-    if (isDone) {
-      check.finish();
-      const strays = await findStrays(db);
-      if (strays) check.report(strays);
-    }
-    const { position, findings } = check;
     // Retention may have moved on meanwhile.
     const removed = (await chainStart(context)).last;
     const problems = findings.problems.filter(({ last }) => last === undefined || last > removed);

@@ -12,7 +12,7 @@ export interface RunResult {
 
 const keys = z.array(z.string());
 
-export const runComparison = z.object({
+const runComparison = z.object({
   fixed: keys.describe("Failed before, and now passes at the first attempt"),
   newlyFailing: keys,
   stillFailing: keys,
@@ -20,6 +20,8 @@ export const runComparison = z.object({
   flaky: keys.describe("Both failed and passed in the later run"),
   notRetested: keys.describe("Failed before, and has neither passed nor failed since"),
 });
+
+export const comparisonCounts = z.record(runComparison.keyof(), z.number());
 
 interface Attempts {
   passed: boolean;

@@ -4,7 +4,13 @@ import { onlyRow, takeNumbers } from "@proctor/db";
 import { attachments, files } from "@proctor/db/attachments";
 import { and, eq, gt } from "drizzle-orm";
 import type { Target } from "../links/target.ts";
-import { discardUploads, openUploads, ownUploads, uploadId } from "../uploads/store.ts";
+import {
+  discardUploads,
+  finishedUploads,
+  openUpload,
+  ownUploads,
+  uploadId,
+} from "../uploads/store.ts";
 import { DAY_MS, fileTooLarge, MAX_FILE_BYTES, storeFile, type StoredFile } from "./files.ts";
 import { attachmentKeys, hasKey, selectAttachments, type Attachment } from "./read.ts";
 
@@ -28,9 +34,10 @@ export async function fileByHandle(context: WriteContext, handle: string): Promi
   // Locked first, so that of two calls with one upload the second finds the stored file.
   const [uploaded] = await ownUploads(context, [id]).for("update");
   if (uploaded) {
-    const { name, size, open } = onlyRow(await openUploads(context, [id]));
-    if (size > MAX_FILE_BYTES) throw fileTooLarge(name);
-    const stored = await storeFile(context, { id, name, bytes: await buffer(open()) });
+    const upload = onlyRow(await finishedUploads(context, [id]));
+    if (upload.size > MAX_FILE_BYTES) throw fileTooLarge(upload.name);
+    const bytes = await buffer(openUpload(db, upload).open());
+    const stored = await storeFile(context, { id, name: upload.name, bytes });
     await discardUploads(db, [id]);
     return stored;
   }

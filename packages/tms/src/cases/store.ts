@@ -7,7 +7,7 @@ import {
 } from "@proctor/contract";
 import { statement, takeNumbers } from "@proctor/db";
 import type { VersionSource } from "@proctor/db/cases";
-import { reindex, type Indexed } from "../search/reindex.ts";
+import { IndexChanges, reindex, type Indexed } from "../search/reindex.ts";
 import { ensureSuites } from "../suites/store.ts";
 import { contentOf, isSameState, type CaseState } from "./content.ts";
 import { caseKeys } from "./keys.ts";
@@ -58,6 +58,8 @@ export async function saveCases(
   { db, author, now }: Writer,
   writes: CaseWrite[],
   source: VersionSource,
+  /** For a caller that saves many batches, and stores the index itself. */
+  pending?: IndexChanges,
 ): Promise<SavedCase[]> {
   if (writes.length === 0) return [];
   const suites = await ensureSuites(
@@ -67,8 +69,8 @@ export async function saveCases(
   const newCount = writes.filter(({ base, number }) => !base && !number).length;
   let nextNumber = newCount > 0 ? await takeNumbers(db, "case", newCount) : 0;
   const planned = writes.map((write) => ({
-    ...write,
     saved: nextVersion(write, write.base?.number ?? write.number ?? nextNumber++),
+    ...write,
   }));
 
   const changing = planned.filter(({ saved }) => saved.outcome !== "unchanged");
@@ -79,11 +81,11 @@ export async function saveCases(
     return { number, version, suite: suites.get(suite), content, ...writtenBy };
   });
   if (rows.length > 0) await insertVersions(db, JSON.stringify(rows), source, now);
-  await reindex(
-    db,
+  const index = (pending ?? new IndexChanges()).note(
     changing.flatMap(({ base }) => (base ? indexed(base) : [])),
     changing.map(({ saved }) => indexed(saved)),
   );
+  if (!pending) await index.store(db);
   await addAliases(
     db,
     planned.flatMap(({ aliases = [], saved: { number } }) =>
@@ -95,11 +97,11 @@ export async function saveCases(
 
 function nextVersion({ base, suite, content }: CaseWrite, number: number): SavedCase {
   const next = { key: caseKeys.format(number), number, suite, content: contentOf(content) };
-  if (!base) return { ...next, version: 1, archived: false, outcome: "created" };
+  if (!base) return { version: 1, archived: false, outcome: "created", ...next };
   const { version, archived } = base;
   return isSameState(base, next)
-    ? { ...next, version, archived, outcome: "unchanged" }
-    : { ...next, version: version + 1, archived, outcome: "updated" };
+    ? { version, archived, outcome: "unchanged", ...next }
+    : { version: version + 1, archived, outcome: "updated", ...next };
 }
 
 function indexed({ number, content, archived }: StoredCase): Indexed {

@@ -1,10 +1,8 @@
 import { defineOperation, Refusal, text, type Project, type WriteContext } from "@proctor/contract";
-import { ciReports } from "@proctor/db/ci";
 import { runs } from "@proctor/db/runs";
 import { fingerprint } from "@proctor/guard";
 import { and, eq, ne } from "drizzle-orm";
 import { z } from "zod";
-import { asBulkWork } from "../heap-growth.ts";
 import { diagnoseArrivals } from "../diagnosis/store.ts";
 import { releaseReference, resolveRelease } from "../releases/lookup.ts";
 import { whereConfigured } from "../runs/configurations.ts";
@@ -15,11 +13,10 @@ import { assertChangeable, editRun, lockRun, resolveRun, type Run } from "../run
 import { recount } from "../runs/progress.ts";
 import { testCountsOutput } from "../runs/summary.ts";
 import { casesAdded } from "../runs/update-run.ts";
-import { discardUploads, openUploads } from "../uploads/store.ts";
+import { discardUploads, finishedUploads } from "../uploads/store.ts";
 import { distinctFiles, filesInput, inlineFiles, type ReportFile } from "./files.ts";
-import { createMatcher } from "./matching.ts";
 import { countTests, pinMatched, rollUpTests } from "./roll-up.ts";
-import { storeTests } from "./store-tests.ts";
+import { storeReports, type Report } from "./store-reports.ts";
 import { reportsOf, testsRecorded } from "./undo.ts";
 
 const inputFor = (project: Project) =>
@@ -76,8 +73,6 @@ function assertSameEnvironment(run: Run, { environment }: Input): void {
   );
 }
 
-type Report = typeof ciReports.$inferSelect;
-
 function notAmong(reports: Report[], files: ReportFile[]): ReportFile[] {
   const known = new Set(reports.map(({ digest }) => digest));
   return files.filter(({ digest }) => !known.has(digest));
@@ -90,28 +85,14 @@ async function record(
   files: ReportFile[],
   { shard, configuration = "" }: Input,
 ) {
-  const { db, author, now, changed, progress } = context;
+  const { db, author, changed } = context;
   const key = runKeys.format(run.number);
   assertChangeable(run, author);
   if (run.build === null) assertPlannedFor(run, configuration);
-  const match = await createMatcher(db);
-  const matched = new Set<number>();
-  let dropped = 0;
-  const ofShard = earlier.filter(
-    (was) => was.shard === shard && was.configuration === configuration,
-  );
-  for (const [index, file] of files.entries()) {
-    const { name, digest } = file;
-    const number = earlier.length + index + 1;
-    const report = { run: run.number, number, digest, name, shard, configuration };
-    await db.insert(ciReports).values({ ...report, ...author, createdAt: now });
-    const retries = ofShard.filter((was) => was.name === name).map((was) => was.number);
-    const place = { run: run.number, report: number, retries };
-    dropped += await storeTests(db, file, place, match, matched);
-    progress({ done: index + 1, total: files.length, message: name });
-  }
+  const arrival = { run: run.number, files, shard, configuration, earlier };
+  const { matched, dropped } = await storeReports.perform(context, arrival);
   if (run.build !== null) {
-    changed(casesAdded.of(key, await pinMatched(db, run, configuration, [...matched])));
+    changed(casesAdded.of(key, await pinMatched(db, run, configuration, matched)));
   }
   const { keptPersonResults, ...appended } = await rollUpTests(context, run, configuration);
   await recount(db, run.number);
@@ -151,10 +132,11 @@ export const reportCiRun = defineOperation({
     ...(answer?.results ? [{ budget: "results" as const, amount: answer.results }] : []),
   ],
   undo: [runCreated, casesAdded, testsRecorded],
-  async stands({ db }, first, input) {
+  async stands(context, first, input) {
+    const { db } = context;
     const earlier = await reportsOf(db, await resolveRun(db, first.run));
     // Uploads are used up by the first call, so only the files given inline can be read again.
-    const inline = await distinctFiles(inlineFiles(input), input);
+    const inline = await distinctFiles.perform(context, { ...input, files: inlineFiles(input) });
     return earlier.length > 0 && notAmong(earlier, inline).length === 0;
   },
   async run(context, input) {
@@ -162,16 +144,16 @@ export const reportCiRun = defineOperation({
     if (input.run !== undefined && input.build !== undefined) {
       throw new Refusal("invalid_input", "Give run or build, not both.");
     }
-    const given = [...inlineFiles(input), ...(await openUploads(context, input.uploads ?? []))];
+    const given = [...inlineFiles(input), ...(await finishedUploads(context, input.uploads ?? []))];
     if (given.length === 0) throw new Refusal("invalid_input", "Give files or uploads.");
-    const files = await distinctFiles(given, input);
+    const files = await distinctFiles.perform(context, { ...input, files: given });
     const run = await destinationRun(context, input, files);
     assertSameEnvironment(run, input);
     const earlier = await reportsOf(db, run);
     const fresh = notAmong(earlier, files);
     const { tests, ...recorded } =
       fresh.length > 0
-        ? await asBulkWork(() => record(context, run, earlier, fresh, input))
+        ? await record(context, run, earlier, fresh, input)
         : { tests: await countTests(db, run), results: 0, keptPersonResults: 0 };
     const { unmatched, ...counts } = tests;
     if (input.uploads) await discardUploads(db, input.uploads);

@@ -6,8 +6,9 @@ import { refuseUnreadable } from "../uploads/store.ts";
 import type { Matcher } from "./matching.ts";
 import { Retry, type ReportPlace } from "./retry.ts";
 
-const BATCH_TESTS = 1_000;
-const BATCH_CHARACTERS = 1_000_000;
+/** Each batch passes through the serving process, where a larger one would hold up calls. */
+const BATCH_TESTS = 300;
+const BATCH_CHARACTERS = 100_000;
 
 const insert = statement<never, [run: number, report: number, rows: string]>(`
   insert into ci_tests (run, report, place, identity, suite, class_name, name, variant, status, flaky,
@@ -65,9 +66,9 @@ export async function storeTests(
     const tests = batch.flatMap((test) => retry.take(test));
     const cases = await match(tests);
     const rows = tests.map(({ where, references, occurrence, ...test }, index) => ({
-      ...test,
       place: ++count,
       cases: cases[index],
+      ...test,
     }));
     await insert(db, place.run, place.report, JSON.stringify(rows));
     for (const number of cases.flat()) matched.add(number);

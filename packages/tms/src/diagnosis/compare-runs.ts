@@ -8,7 +8,7 @@ import {
   type TenantDb,
 } from "@proctor/contract";
 import { statement } from "@proctor/db";
-import { compareRuns, runComparison, type RunResult } from "@proctor/qa/diagnosis";
+import { compareRuns, comparisonCounts, type RunResult } from "@proctor/qa/diagnosis";
 import { z } from "zod";
 import { caseKeys } from "../cases/keys.ts";
 import { ofPinnedVersion } from "../runs/item-details.ts";
@@ -22,8 +22,6 @@ const PAGE = 200;
 
 /** In the order that a reader wants them. */
 const changes = ["newlyFailing", "stillFailing", "flaky", "notRetested", "fixed"] as const;
-
-export const comparisonCounts = z.record(runComparison.keyof(), z.number());
 
 function asResult({ identity, outcome, flaky, failures }: Standing): RunResult {
   const signatures = failures.map(({ signature }) => signature);

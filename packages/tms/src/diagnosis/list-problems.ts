@@ -13,8 +13,8 @@ import { defectKeys } from "../defects/lookup.ts";
 import { runReference } from "../runs/keys.ts";
 import { resolveRun } from "../runs/lookup.ts";
 import { readFailures, type RunFailure } from "./failures.ts";
-import { countPending, problemsAmong, type Problem } from "./problems.ts";
-import { diagnoseRun, readDiagnoses } from "./store.ts";
+import { countPending, problemsAmong, type Problem, readDiagnoses } from "./problems.ts";
+import { diagnoseRun } from "./store.ts";
 
 const PAGE = 50;
 const EXAMPLES = 5;

@@ -1,8 +1,18 @@
 import { Refusal, type TenantDb } from "@proctor/contract";
+import { statement } from "@proctor/db";
 import { groupByCause, type Diagnosis } from "@proctor/qa/diagnosis";
 import { runKeys } from "../runs/keys.ts";
 import type { RunFailure } from "./failures.ts";
-import { readDiagnoses } from "./store.ts";
+
+const byFailure = statement<{ failure: string; diagnosis: Diagnosis }, [failures: string[]]>(`
+  select found.* from unnest($1::text[]) as wanted,
+    lateral (select failure, diagnosis from diagnoses where failure = wanted limit 1) found`);
+
+export async function readDiagnoses(db: TenantDb, failures: { key: string }[]) {
+  const keys = failures.map(({ key }) => key);
+  const rows = await byFailure(db, keys);
+  return new Map(rows.map(({ failure, diagnosis }) => [failure, diagnosis]));
+}
 
 export interface Problem {
   diagnosis: Diagnosis;
@@ -27,13 +37,16 @@ export async function problemsAmong(db: TenantDb, failures: RunFailure[]): Promi
 export const countPending = (failures: readonly Pick<RunFailure, "signature">[]) =>
   failures.filter(({ signature }) => signature === null).length;
 
-/** For a write that would be wrong without every diagnosis. */
-export function assertDiagnosed(run: number, failures: RunFailure[]): void {
-  const pending = countPending(failures);
-  if (pending === 0) return;
-  throw new Refusal(
+export function notDiagnosed(run: number, pending: number): Refusal {
+  return new Refusal(
     "unavailable",
     `${pending} failures of ${runKeys.format(run)} are not diagnosed yet. ` +
       "Call list_problems until it has none pending, then send this again.",
   );
+}
+
+/** For a write that would be wrong without every diagnosis. */
+export function assertDiagnosed(run: number, failures: RunFailure[]): void {
+  const pending = countPending(failures);
+  if (pending > 0) throw notDiagnosed(run, pending);
 }

@@ -1,9 +1,10 @@
 import { defineOutsideOperation } from "@proctor/contract";
 import { z } from "zod";
 import { label } from "../cases/inputs.ts";
+import { readStatistics } from "../search/postings.ts";
 import { suiteReference } from "../suites/path.ts";
 import { expiryOfLinks, exportFormats, linkExpiry, linkTo } from "./links.ts";
-import { difference, keepSnapshot, readSnapshot, takeSnapshot } from "./snapshots.ts";
+import { snapshotCases } from "./snapshots.ts";
 
 /** A read, but it notes what it held in a transaction of its own, as only an outside call can. */
 export const exportCases = defineOutsideOperation({
@@ -35,19 +36,24 @@ export const exportCases = defineOutsideOperation({
     expiresAt: linkExpiry,
     snapshot: z.string(),
   }),
-  async run(context, { format, since, ...selection }) {
-    const earlier = since === undefined ? undefined : await readSnapshot(context.db, since);
-    const taken = await takeSnapshot(context, selection);
-    await context.transaction((db) => keepSnapshot(db, context, taken, since));
-    const { changed, removed } = difference(taken, earlier);
-    const snapshot = taken.id;
+  async run(context, { format, ...wanted }) {
+    const { since } = wanted;
+    const { caseCount } = await readStatistics(context.db, [], ["cases"]);
+    const { snapshot, changed, removed } = await context.transaction((db) =>
+      snapshotCases.perform({ ...context, db }, { ...wanted, cases: caseCount }),
+    );
     return {
       format,
-      cases: changed.length,
-      url: await linkTo(context, { kind: format, snapshot, since }),
+      cases: changed,
+      url: await linkTo(context, { kind: format, snapshot, since, cases: changed }),
       ...(since !== undefined && {
-        removed: removed.length,
-        removedUrl: await linkTo(context, { kind: "removed", snapshot, since }),
+        removed,
+        removedUrl: await linkTo(context, {
+          kind: "removed",
+          snapshot,
+          since,
+          cases: removed,
+        }),
       }),
       expiresAt: expiryOfLinks(context.now).toISOString(),
       snapshot,

@@ -6,9 +6,13 @@ const PURPOSE = "download links";
 export const exportFormats = ["jsonl", "testrail-csv", "markdown"] as const;
 type ExportFormat = (typeof exportFormats)[number];
 
-export type ExportTarget =
-  | { kind: ExportFormat; snapshot: string; since?: string }
-  | { kind: "removed"; snapshot: string; since: string };
+export interface ExportTarget {
+  kind: ExportFormat | "removed";
+  snapshot: string;
+  since?: string;
+  /** How many the file holds. */
+  cases: number;
+}
 
 export type LinkTarget =
   | ExportTarget

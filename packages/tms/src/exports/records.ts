@@ -3,10 +3,9 @@ import { statement } from "@proctor/db";
 import type { CaseRecord } from "@proctor/formats";
 import { caseKeys } from "../cases/keys.ts";
 import { readCases } from "../cases/read.ts";
-import { slices } from "../slices.ts";
+import { CASES_AT_ONCE, slices } from "../slices.ts";
 import type { PinnedCase } from "./snapshots.ts";
 
-const CASES_AT_ONCE = 250;
 const LOOK_UPS_AT_ONCE = 5000;
 
 export interface Names {

@@ -1,10 +1,11 @@
-import { notFound, type ProjectContext, type TenantDb, type Transaction } from "@proctor/contract";
+import { notFound, type TenantDb } from "@proctor/contract";
 import { onlyRow, statement } from "@proctor/db";
-import { fingerprint } from "@proctor/guard";
+import { defineTask, fingerprint, type TaskContext } from "@proctor/guard";
 import { resolveSubtrees } from "../suites/lookup.ts";
 
 /** Each person keeps their most recently used snapshots in a project. */
 const SNAPSHOTS_KEPT = 30;
+const SMALL_PROJECT = 5_000;
 
 /** The cases of an export, as lists in step with each other. */
 export interface Snapshot {
@@ -12,6 +13,11 @@ export interface Snapshot {
   numbers: number[];
   versions: number[];
   marks: number[];
+}
+
+interface Selection {
+  suites?: string[];
+  tags?: string[];
 }
 
 export interface PinnedCase {
@@ -33,9 +39,9 @@ const present = statement<Omit<Snapshot, "id">, [number[] | null, tags: string[]
   ) chosen`);
 
 /** One statement, so that it never holds half of an import. */
-export async function takeSnapshot(
-  { db, project }: ProjectContext,
-  { suites, tags }: { suites?: string[]; tags?: string[] },
+async function takeSnapshot(
+  { db, project }: TaskContext,
+  { suites, tags }: Selection,
 ): Promise<Snapshot> {
   const scope = suites && (await resolveSubtrees(db, suites)).map(({ number }) => number);
   const lists = onlyRow(await present(db, scope ?? null, tags ?? null));
@@ -54,9 +60,8 @@ const dropOldest = statement<never, [person: string, inUse: string[]]>(`
     select id from export_snapshots where person_id = $1
     order by used_at desc offset ${SNAPSHOTS_KEPT})`);
 
-export async function keepSnapshot(
-  db: Transaction,
-  { author, now }: ProjectContext,
+async function keepSnapshot(
+  { db, author, now }: TaskContext,
   { id, numbers, versions, marks }: Snapshot,
   since = id,
 ): Promise<void> {
@@ -90,3 +95,22 @@ export function difference(
   });
   return { changed, removed: [...places.keys()] };
 }
+
+interface Wanted extends Selection {
+  since?: string;
+  /** In the whole project. */
+  cases: number;
+}
+
+/** Keeps a snapshot, and counts how it differs from the one before. */
+export const snapshotCases = defineTask({
+  name: "snapshot_cases",
+  isSmall: ({ cases }: Wanted) => cases <= SMALL_PROJECT,
+  async run(context: TaskContext, { since, ...selection }: Wanted) {
+    const earlier = since === undefined ? undefined : await readSnapshot(context.db, since);
+    const taken = await takeSnapshot(context, selection);
+    await keepSnapshot(context, taken, since);
+    const { changed, removed } = difference(taken, earlier);
+    return { snapshot: taken.id, changed: changed.length, removed: removed.length };
+  },
+});

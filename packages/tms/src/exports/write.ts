@@ -3,7 +3,9 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import type { TenantDb } from "@proctor/contract";
 import { writeJsonLines, writeMarkdown, writeTestRailCsv } from "@proctor/formats";
+import { defineTask } from "@proctor/guard";
 import { pack } from "tar-stream";
+import { CASES_AT_ONCE } from "../slices.ts";
 import type { Download, DownloadContext } from "./downloads.ts";
 import type { ExportTarget } from "./links.ts";
 import { exportedCases, fieldNamesOf, namesOf } from "./records.ts";
@@ -34,31 +36,41 @@ function markdownArchive(db: TenantDb, cases: PinnedCase[]): Readable {
 }
 
 /** Written as it is read, from the versions that the export pinned. */
+export const writeExportFile = defineTask({
+  name: "write_export_file",
+  isSmall: ({ cases }: ExportTarget) => cases <= CASES_AT_ONCE,
+  async run({ db }: { db: TenantDb }, { kind, snapshot, since }: ExportTarget): Promise<Readable> {
+    const earlier = since === undefined ? undefined : await readSnapshot(db, since);
+    const { changed, removed } = difference(await readSnapshot(db, snapshot), earlier);
+    switch (kind) {
+      case "jsonl":
+        return Readable.from(writeJsonLines(records(db, changed)));
+      case "testrail-csv":
+        return Readable.from(
+          writeTestRailCsv(records(db, changed), await fieldNamesOf(db, changed)),
+        );
+      case "markdown":
+        return markdownArchive(db, changed);
+      case "removed": {
+        const names = (await namesOf(db, removed)).map(({ key, id }) => ({ key, id }));
+        return Readable.from(JSON.stringify(names));
+      }
+    }
+  },
+});
+
+const files = {
+  jsonl: { ending: "cases.jsonl", mediaType: "application/x-ndjson" },
+  "testrail-csv": { ending: "cases.csv", mediaType: "text/csv; charset=utf-8" },
+  markdown: { ending: "cases.tar.gz", mediaType: "application/gzip" },
+  removed: { ending: "removed.json", mediaType: "application/json" },
+};
+
 export async function writeExport(
-  { db, project }: DownloadContext,
-  { kind, snapshot, since }: ExportTarget,
+  context: DownloadContext,
+  target: ExportTarget,
 ): Promise<Download> {
-  const earlier = since === undefined ? undefined : await readSnapshot(db, since);
-  const { changed, removed } = difference(await readSnapshot(db, snapshot), earlier);
-  const file = (ending: string, mediaType: string, body: Readable) => ({
-    name: `${project.key}-${ending}`,
-    mediaType,
-    body,
-  });
-  switch (kind) {
-    case "jsonl": {
-      const lines = writeJsonLines(records(db, changed));
-      return file("cases.jsonl", "application/x-ndjson", Readable.from(lines));
-    }
-    case "testrail-csv": {
-      const rows = writeTestRailCsv(records(db, changed), await fieldNamesOf(db, changed));
-      return file("cases.csv", "text/csv; charset=utf-8", Readable.from(rows));
-    }
-    case "markdown":
-      return file("cases.tar.gz", "application/gzip", markdownArchive(db, changed));
-    case "removed": {
-      const names = (await namesOf(db, removed)).map(({ key, id }) => ({ key, id }));
-      return file("removed.json", "application/json", Readable.from(JSON.stringify(names)));
-    }
-  }
+  const { ending, mediaType } = files[target.kind];
+  const body = await writeExportFile.perform(context, target);
+  return { name: `${context.project.key}-${ending}`, mediaType, body };
 }

@@ -8,10 +8,10 @@ import {
 } from "@proctor/contract";
 import { onlyRow, statement } from "@proctor/db";
 import { fixes, fixStates } from "@proctor/db/failures";
+import { comparisonCounts } from "@proctor/qa/diagnosis";
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { authorJson, authorOutput, emailSql } from "../cases/output.ts";
-import { comparisonCounts } from "../diagnosis/compare-runs.ts";
 import { isoTime } from "../runs/iso-time.ts";
 
 export const fixKeys = keyFormat("FIX");

@@ -1,15 +1,19 @@
 import { defineOperation, Refusal, withMost } from "@proctor/contract";
-import { columnTargets, limits, openCases } from "@proctor/formats";
+import { columnTargets, limits, openCases, type ColumnMapping } from "@proctor/formats";
+import { defineTask, type TaskContext } from "@proctor/guard";
 import { z } from "zod";
-import { asBulkWork } from "../heap-growth.ts";
 import {
+  areSmall,
   discardUploads,
+  finishedUploads,
   MEGABYTE,
-  openUploads,
+  openUpload,
   refuseUnreadable,
+  sizeOf,
   uploadId,
+  type Upload,
 } from "../uploads/store.ts";
-import { importCases } from "./importer.ts";
+import { importCases, type ImportOptions } from "./importer.ts";
 import { importReport } from "./report.ts";
 
 export const mappingInput = withMost(
@@ -18,6 +22,23 @@ export const mappingInput = withMost(
 )
   .optional()
   .describe("What each named column of a sheet holds. The others are detected.");
+
+interface Request extends ImportOptions {
+  files: Upload[];
+  mapping?: ColumnMapping;
+}
+
+export const importUploads = defineTask({
+  name: "import_uploads",
+  isSmall: ({ files }: Request) => areSmall(files),
+  run(context: TaskContext, { files, mapping, ...options }: Request) {
+    const sources = files.map((file) => ({
+      name: file.name,
+      open: () => openCases(openUpload(context.db, file), { mapping }),
+    }));
+    return importCases(context, sources, options).catch(refuseUnreadable);
+  },
+});
 
 export const importFiles = defineOperation({
   name: "import_cases",
@@ -34,19 +55,13 @@ export const importFiles = defineOperation({
     overwrite: z.boolean().optional(),
   }),
   output: importReport,
-  async run(context, { uploads, mapping, ...options }) {
-    const files = await openUploads(context, [...new Set(uploads)]);
-    if (files.reduce((sum, { size }) => sum + size, 0) > limits.fileBytes) {
+  async run(context, { uploads, ...options }) {
+    const files = await finishedUploads(context, [...new Set(uploads)]);
+    if (sizeOf(files) > limits.fileBytes) {
       const limit = `${limits.fileBytes / MEGABYTE} MB`;
       throw new Refusal("too_large", `The files hold over ${limit}. Import fewer at a time.`);
     }
-    const sources = files.map((file) => ({
-      name: file.name,
-      open: () => openCases(file, { mapping }),
-    }));
-    const report = await asBulkWork(() => importCases(context, sources, options)).catch(
-      refuseUnreadable,
-    );
+    const report = await importUploads.perform(context, { files, ...options });
     if (options.dryRun) return report;
     await discardUploads(context.db, uploads);
     if (report.created + report.updated > 0) {

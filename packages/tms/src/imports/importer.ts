@@ -1,10 +1,13 @@
-import { Refusal, type WriteContext } from "@proctor/contract";
+import { Refusal } from "@proctor/contract";
 import { takeNumbers } from "@proctor/db";
+import type { TaskContext } from "@proctor/guard";
 import { contentOf } from "../cases/content.ts";
 import { caseKeys } from "../cases/keys.ts";
 import { lockCaseWriters, lockForLargeImport } from "../cases/lock.ts";
 import { readCases, type StoredCase } from "../cases/read.ts";
 import { saveCases } from "../cases/store.ts";
+import { IndexChanges } from "../search/reindex.ts";
+import { CASES_AT_ONCE, slices } from "../slices.ts";
 import { saysTheSame } from "./likeness.ts";
 import { Matcher, type Incoming, type Matched } from "./matching.ts";
 import { readOrigins, sourceOf, stateDigest, storeOrigins, type Origin } from "./origins.ts";
@@ -15,9 +18,10 @@ import { withUnsaid } from "./unsaid.ts";
 import { GrowingVocabulary } from "./vocabulary.ts";
 
 const BATCH = { cases: 500, characters: 1_000_000 };
+const PENDING_INDEX_ENTRIES = 100_000;
 const LARGE_IMPORT = 10_000;
 
-interface ImportOptions {
+export interface ImportOptions {
   dryRun?: boolean;
   /** Replaces cases that were edited in Proctor, too. */
   overwrite?: boolean;
@@ -29,10 +33,11 @@ class Import {
   readonly #warnings = new Notices();
   readonly #renumbering = new RenumberingGuard();
   readonly #matcher: Matcher;
+  readonly index = new IndexChanges();
   readonly vocabulary: GrowingVocabulary;
 
   constructor(
-    private readonly context: WriteContext,
+    private readonly context: TaskContext,
     surveyed: Survey,
     private readonly options: ImportOptions,
   ) {
@@ -57,7 +62,8 @@ class Import {
         const { id, aliases = [], suite } = record;
         const state = { suite, content: contentOf(record) };
         batch.push({
-          ...state,
+          suite,
+          content: state.content,
           id,
           aliases,
           exact,
@@ -78,8 +84,12 @@ class Import {
   }
 
   async store(batch: Incoming[]): Promise<void> {
-    const { db } = this.context;
     const matched = await this.#matcher.match(batch);
+    for (const slice of slices(matched, CASES_AT_ONCE)) await this.#write(slice);
+  }
+
+  async #write(matched: Matched[]): Promise<void> {
+    const { db } = this.context;
     const numbers = matched.flatMap(({ number }) => number ?? []);
     const [current, origins] = await Promise.all([
       readCases(
@@ -96,14 +106,15 @@ class Import {
       const origin = base && origins.get(base.number);
       this.#renumbering.check(record, base, origin);
       if (base && saysTheSame(record, base)) {
-        return { ...writeOf(record, base), content: base.content, record };
+        return { ...writeOf(record, base), content: base.content };
       }
       const obstacle = base && this.#obstacle(base, origin);
-      if (!obstacle) return { ...writeOf(record, base), record };
+      if (!obstacle) return writeOf(record, base);
       this.#skipped.add(record.where, `${caseKeys.format(base.number)} ${obstacle}`);
       return [];
     });
-    const saved = await saveCases(this.context, writes, "import");
+    const saved = await saveCases(this.context, writes, "import", this.index);
+    if (this.index.size >= PENDING_INDEX_ENTRIES) await this.index.store(db);
     const written = saved.flatMap(({ number, outcome }, place): Origin[] => {
       this.#counts[outcome]++;
       this.#matcher.claim(number);
@@ -142,14 +153,15 @@ class Import {
   }
 }
 
-function writeOf({ suite, content, id, aliases }: Matched, base: StoredCase | undefined) {
+function writeOf(record: Matched, base: StoredCase | undefined) {
+  const { suite, content, id, aliases } = record;
   const number = base?.number ?? keptNumber(id);
   const isOwnKey = id === undefined || (number !== undefined && caseKeys.parse(id) === number);
-  return { suite, content, base, number, aliases: isOwnKey ? aliases : [id, ...aliases] };
+  return { record, suite, content, base, number, aliases: isOwnKey ? aliases : [id, ...aliases] };
 }
 
 /** So that no new case is given a number which a later record brings with it. */
-async function reserveNumbers({ db }: WriteContext, highest: number): Promise<void> {
+async function reserveNumbers({ db }: TaskContext, highest: number): Promise<void> {
   if (highest === 0) return;
   const next = await takeNumbers(db, "case", 0);
   if (highest >= next) await takeNumbers(db, "case", highest - next + 1);
@@ -157,7 +169,7 @@ async function reserveNumbers({ db }: WriteContext, highest: number): Promise<vo
 
 /** Creates and updates cases in the caller's transaction, holding one batch in memory at a time. */
 export async function importCases(
-  context: WriteContext,
+  context: TaskContext,
   sources: CaseSource[],
   options: ImportOptions,
 ): Promise<ImportReport> {
@@ -178,6 +190,7 @@ export async function importCases(
     done += batch.length;
     progress({ done, total: surveyed.total, message: "Importing cases" });
   }
+  await running.index.store(db);
   await running.assertNotRenumbered();
   if (options.dryRun) await db.$client.query({ text: "rollback to savepoint dry_run" });
   else await running.vocabulary.save(db);

@@ -4,6 +4,7 @@ import type { SheetColumns, Where } from "@proctor/formats";
 import type { CaseState } from "../cases/content.ts";
 import { caseKeys } from "../cases/keys.ts";
 import { findCases, type CaseRef } from "../cases/lookup.ts";
+import { CASES_AT_ONCE, slices } from "../slices.ts";
 import { fromFile, nameOf, Namesakes } from "./namesakes.ts";
 import { identityOf, sourceOf } from "./origins.ts";
 import type { Notices } from "./report.ts";
@@ -97,10 +98,12 @@ export class Matcher {
     );
     const rows = pairs.map(({ record: { where, suite, content }, ...named }) => {
       const { title, steps } = content;
-      return { ...named, file: sourceOf(where), suite, title, steps };
+      return { file: sourceOf(where), suite, title, steps, ...named };
     });
-    const found = rows.length > 0 ? await resembling(this.db, JSON.stringify(rows)) : [];
-    const alike = new Set(found.map(({ pair }) => pair));
+    const alike = new Set<string>();
+    for (const slice of slices(rows, CASES_AT_ONCE)) {
+      for (const { pair } of await resembling(this.db, JSON.stringify(slice))) alike.add(pair);
+    }
     const strangers = await strangersAmong(
       this.db,
       pairs.filter(({ pair }) => alike.has(pair)),
@@ -128,7 +131,7 @@ export class Matcher {
       record.id !== undefined && id === undefined
         ? identityOf(sourceOf(record.where), record.id)
         : identityOf(record.suite, record.content.title);
-    return { ...record, id, aliases: free.filter((name) => name !== id), number, identity };
+    return { number, identity, ...record, id, aliases: free.filter((name) => name !== id) };
   }
 
   /** Unchanged records choose first, so that a twin added or moved displaces none of them. */

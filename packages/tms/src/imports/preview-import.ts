@@ -1,10 +1,18 @@
-import { defineOperation } from "@proctor/contract";
+import { defineOperation, type TenantDb } from "@proctor/contract";
 import { onlyRow } from "@proctor/db";
 import { columnTargets, FormatError, openCases, type CaseFile } from "@proctor/formats";
-import type { CaseRecord } from "@proctor/formats";
+import type { CaseRecord, ColumnMapping } from "@proctor/formats";
+import { defineTask } from "@proctor/guard";
 import { z } from "zod";
 import { caseContentOutput } from "../cases/output.ts";
-import { openUploads, refuseUnreadable, uploadId } from "../uploads/store.ts";
+import {
+  areSmall,
+  finishedUploads,
+  openUpload,
+  refuseUnreadable,
+  uploadId,
+  type Upload,
+} from "../uploads/store.ts";
 import { mappingInput } from "./import-cases.ts";
 
 const SAMPLE_CASES = 5;
@@ -22,6 +30,20 @@ async function sampleOf(file: CaseFile): Promise<{ cases: CaseRecord[]; problem?
     throw error;
   }
 }
+
+interface Request {
+  file: Upload;
+  mapping?: ColumnMapping;
+}
+
+export const previewUpload = defineTask({
+  name: "preview_upload",
+  isSmall: ({ file }: Request) => areSmall([file]),
+  async run({ db }: { db: TenantDb }, { file, mapping }: Request) {
+    const opened = await openCases(openUpload(db, file), { mapping }).catch(refuseUnreadable);
+    return { format: opened.format, columns: opened.columns, ...(await sampleOf(opened)) };
+  },
+});
 
 export const previewImport = defineOperation({
   name: "preview_import",
@@ -52,8 +74,7 @@ export const previewImport = defineOperation({
     problem: z.string().optional(),
   }),
   async run(context, { upload, mapping }) {
-    const uploaded = onlyRow(await openUploads(context, [upload]));
-    const file = await openCases(uploaded, { mapping }).catch(refuseUnreadable);
-    return { format: file.format, columns: file.columns, ...(await sampleOf(file)) };
+    const file = onlyRow(await finishedUploads(context, [upload]));
+    return previewUpload.perform(context, { file, mapping });
   },
 });

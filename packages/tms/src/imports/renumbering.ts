@@ -4,12 +4,10 @@ import { describeWhere, type Where } from "@proctor/formats";
 import { fingerprint } from "@proctor/guard";
 import { caseKeys } from "../cases/keys.ts";
 import { readCases, type StoredCase } from "../cases/read.ts";
-import { slices } from "../slices.ts";
+import { CASES_AT_ONCE, slices } from "../slices.ts";
 import type { Matched } from "./matching.ts";
 import { sourceOf, type Origin } from "./origins.ts";
 import { isCommonId } from "./source.ts";
-
-const CASES_AT_ONCE = 500;
 
 const textOf = ({ content }: Pick<StoredCase, "content">) =>
   fingerprint(content.title, content.steps);

@@ -78,7 +78,7 @@ export class GrowingVocabulary {
       fields.set(name, typed(value, this.#fields.get(name)));
     }
     const priority = record.priority && this.#spellPriority(record.priority);
-    return { ...record, priority, fields: Object.fromEntries(fields) };
+    return Object.assign({}, record, { priority, fields: Object.fromEntries(fields) });
   }
 
   learn({ priority, fields = {} }: CaseContent, where: Where): void {

@@ -1,11 +1,12 @@
-import { createHash } from "node:crypto";
 import { defineChange, defineOperation, text, type WriteContext } from "@proctor/contract";
-import { takeNumbers } from "@proctor/db";
+import { onlyRow, statement, takeNumbers } from "@proctor/db";
 import { reports } from "@proctor/db/reports";
 import { and, eq, sql } from "drizzle-orm";
+import { notDiagnosed } from "../diagnosis/problems.ts";
+import { diagnoseRun } from "../diagnosis/store.ts";
 import { resolveSubject, subjectInput, type Subject } from "./evidence.ts";
-import { gatherFindings } from "./findings.ts";
 import { findReport, linkedReportOutput, reportKeys, withLinks } from "./lookup.ts";
+import { snapshotFindings } from "./snapshot.ts";
 
 const reportMade = defineChange({
   kind: "report_made",
@@ -18,11 +19,19 @@ const reportMade = defineChange({
   },
 });
 
+const sizeOfRuns = statement<{ results: number }, [runs: number[]]>(`
+  select coalesce(sum(last_position + coalesce((tests->>'total')::int, 0)), 0)::float8 as results
+  from runs where number = any($1)`);
+
 async function snapshotOf(context: WriteContext, subject: Subject) {
-  const gathered = await gatherFindings(context, subject);
-  const findings = JSON.stringify(gathered);
-  const digest = createHash("sha256").update(findings).digest("hex");
-  return { verdict: gathered.verdict, totals: gathered.totals, findings, digest };
+  const wanted = { subject, ...onlyRow(await sizeOfRuns(context.db, subject.runs)) };
+  const first = await snapshotFindings.perform(context, wanted);
+  if (first.snapshot) return first.snapshot;
+  for (const { run } of first.undiagnosed) await diagnoseRun(context, run);
+  const { snapshot, undiagnosed } = await snapshotFindings.perform(context, wanted);
+  if (snapshot) return snapshot;
+  const { run, pending } = onlyRow(undiagnosed);
+  throw notDiagnosed(run, pending);
 }
 
 export const createReport = defineOperation({

@@ -122,7 +122,7 @@ const defectsInScope = defectsWhere<[runs: number[], isRelease: boolean]>(`
   order by array_position(array['critical', 'high', 'medium', 'low'], severity), number`);
 
 export async function weighEvidence<Result extends Standing>(
-  { db, project }: ProjectContext,
+  { db, project }: Pick<ProjectContext, "db" | "project">,
   subject: Subject,
   read: Reader<Result>,
 ) {

@@ -1,21 +1,19 @@
-import { Refusal, type TenantDb, type WriteContext } from "@proctor/contract";
+import type { TenantDb } from "@proctor/contract";
 import { statement } from "@proctor/db";
 import type { Findings, ReportedCause, ReportedResult } from "@proctor/formats";
 import { scrubText } from "@proctor/guard";
 import { tally } from "@proctor/qa/verdict";
 import { caseKeys } from "../cases/keys.ts";
 import { defectKeys } from "../defects/lookup.ts";
-import { readOutcomes, type Tested } from "../diagnosis/outcomes.ts";
-import { assertDiagnosed, problemsAmong, type Problem } from "../diagnosis/problems.ts";
-import { diagnoseRun } from "../diagnosis/store.ts";
+import type { Tested } from "../diagnosis/outcomes.ts";
+import { problemsAmong, type Problem } from "../diagnosis/problems.ts";
 import { fixesWhere } from "../fixes/lookup.ts";
 import { groupBy } from "../group-by.ts";
 import { runKeys } from "../runs/keys.ts";
 import { runJson, type RunOutput } from "../runs/summary.ts";
 import { topOf } from "../suites/path.ts";
-import { weighEvidence, type Subject } from "./evidence.ts";
+import type { Subject, weighEvidence } from "./evidence.ts";
 
-const MAX_RESULTS = 200_000;
 const WITHOUT_CASE = "CI tests without a case";
 
 const runsIn = statement<{ run: RunOutput }, [runs: number[]]>(
@@ -24,29 +22,6 @@ const runsIn = statement<{ run: RunOutput }, [runs: number[]]>(
 const fixesFor = fixesWhere<[runs: number[], defects: number[]]>(
   "state <> 'withdrawn' and (baseline = any($1) or defect = any($2)) order by number",
 );
-
-async function diagnosedEvidence(context: WriteContext, subject: Subject) {
-  const runsPending = ({ tested }: { tested: Tested[] }) => {
-    const pending = tested.filter(({ failures }) => failures.some(({ signature }) => !signature));
-    return new Set(pending.map(({ run }) => run));
-  };
-  const first = await weighEvidence(context, subject, readOutcomes);
-  if (first.tested.length > MAX_RESULTS) {
-    const message = `A report holds ${MAX_RESULTS} results at most. get_verdict has no such limit.`;
-    throw new Refusal("too_large", message);
-  }
-  const pending = runsPending(first);
-  if (pending.size === 0) return first;
-  for (const run of pending) await diagnoseRun(context, run);
-  const second = await weighEvidence(context, subject, readOutcomes);
-  for (const run of runsPending(second)) {
-    assertDiagnosed(
-      run,
-      second.tested.flatMap((one) => (one.run === run ? one.failures : [])),
-    );
-  }
-  return second;
-}
 
 function describeCause({ diagnosis, failures }: Problem, index: number): ReportedCause {
   const { severity, likelyCause, suggestedFix, evidence } = diagnosis;
@@ -94,9 +69,14 @@ async function describeRuns(db: TenantDb, numbers: number[]): Promise<Findings["
   });
 }
 
-export async function gatherFindings(context: WriteContext, subject: Subject): Promise<Findings> {
-  const { db } = context;
-  const { tested, defects, verdict } = await diagnosedEvidence(context, subject);
+type Evidence = Awaited<ReturnType<typeof weighEvidence<Tested>>>;
+
+export async function gatherFindings(
+  db: TenantDb,
+  subject: Subject,
+  evidence: Evidence,
+): Promise<Findings> {
+  const { tested, defects, verdict } = evidence;
   const problems = await problemsAmong(db, [
     ...new Set(tested.flatMap(({ failures }) => failures)),
   ]);

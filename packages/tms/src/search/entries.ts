@@ -3,22 +3,20 @@ export const ENTRY_BYTES = 7;
 /** Documents to a row. A write rewrites one row for each of its terms, so rows stay small. */
 export const BLOCK_SIZE = 2048;
 
-export interface Entry {
-  number: number;
-  frequency: number;
-  length: number;
-}
+/** Three numbers for each entry, in the order above: an import holds too many for objects. */
+export type Entries = number[];
 
-export function packEntries(entries: Entry[], earlier?: Buffer): Buffer {
-  const packed = Buffer.allocUnsafe((earlier?.length ?? 0) + entries.length * ENTRY_BYTES);
-  const start = earlier?.copy(packed) ?? 0;
-  entries.forEach(({ number, frequency, length }, index) => {
-    const at = start + index * ENTRY_BYTES;
-    packed.writeUInt32LE(number, at);
-    packed.writeUInt8(frequency, at + 4);
-    packed.writeUInt16LE(length, at + 5);
-  });
-  return packed;
+export const bytesOf = (entries: Entries) => (entries.length / 3) * ENTRY_BYTES;
+
+/** Gives where they end. */
+export function packEntries(entries: Entries, packed: Buffer, start: number): number {
+  let at = start;
+  for (let index = 0; index < entries.length; index += 3) {
+    at = packed.writeUInt32LE(entries[index] ?? 0, at);
+    at = packed.writeUInt8(entries[index + 1] ?? 0, at);
+    at = packed.writeUInt16LE(entries[index + 2] ?? 0, at);
+  }
+  return at;
 }
 
 export function withoutEntries(packed: Buffer, numbers: ReadonlySet<number>): Buffer {

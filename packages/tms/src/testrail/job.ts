@@ -6,7 +6,6 @@ import { people } from "@proctor/db/identity";
 import { testRailConnections as connections } from "@proctor/db/testrail";
 import { defineJob, type ProjectJobContext } from "@proctor/guard";
 import { eq } from "drizzle-orm";
-import { asBulkWork } from "../heap-growth.ts";
 import { keyPurpose, testRailSetting, type Connection } from "./connection.ts";
 import { readLayout } from "./mapping/layout.ts";
 import { pullAttachments } from "./pull/attachments.ts";
@@ -100,7 +99,7 @@ async function run(job: ProjectJobContext): Promise<void> {
     const layout = await readLayout(sync.client, sync.connection.remoteProject);
     for (const [phase, work] of Object.entries(phases)) {
       await sync.enter(phase);
-      await asBulkWork(() => work(sync, layout));
+      await work(sync, layout);
     }
   } catch (error) {
     if (error instanceof Superseded || job.signal.aborted) return release(sync, {});

@@ -1,4 +1,11 @@
-import { notFound, quote, Refusal, type ProjectContext, type Transaction } from "@proctor/contract";
+import {
+  notFound,
+  quote,
+  Refusal,
+  type ProjectContext,
+  type TenantDb,
+  type Transaction,
+} from "@proctor/contract";
 import { statement } from "@proctor/db";
 import { uploads } from "@proctor/db/uploads";
 import { FormatError, type InputFile } from "@proctor/formats";
@@ -11,8 +18,9 @@ export const PIECE_BYTES = MEGABYTE;
 
 export const uploadId = z.uuid("use the id that the upload returned").toLowerCase();
 
-export interface Upload extends InputFile {
+export interface Upload {
   id: string;
+  name: string;
   size: number;
 }
 
@@ -30,32 +38,44 @@ export function unknownUpload(id: string): Refusal {
   return notFound("upload", id, "It may have been used or have expired. Send the file again.");
 }
 
-// As base64, which the embedded database returns ten times faster than bytes.
-const pieceAt = statement<{ data: string }, [upload: string, position: number]>(
-  "select encode(bytes, 'base64') as data from upload_pieces where upload = $1 and position = $2",
-);
+/** What passes through the serving process at once. */
+const PART_BYTES = PIECE_BYTES / 16;
 
-/** The caller's finished uploads, in the order given. Reading one holds a piece at a time. */
-export async function openUploads(context: Reader, ids: string[]): Promise<Upload[]> {
+// As base64, which the embedded database returns ten times faster than bytes.
+const partAt = statement<{ data: string }, [upload: string, piece: number, offset: number]>(`
+  select encode(substring(bytes from $3 + 1 for ${PART_BYTES}), 'base64') as data
+  from upload_pieces where upload = $1 and position = $2`);
+
+/** The caller's finished uploads, in the order given. */
+export async function finishedUploads(context: Reader, ids: string[]): Promise<Upload[]> {
   const found = new Map((await ownUploads(context, ids)).map((upload) => [upload.id, upload]));
   return ids.map((id) => {
     const upload = found.get(id);
     if (!upload) throw unknownUpload(id);
     const { name, size, received } = upload;
-    if (received < size) {
-      const state = `${quote(name)} has ${received} of its ${size} bytes`;
-      throw new Refusal("invalid_input", `The upload ${state}. Send the rest first.`);
-    }
-    async function* open() {
-      for (let position = 0; position < size; position += PIECE_BYTES) {
-        const [piece] = await pieceAt(context.db, id, position);
-        if (!piece) throw unknownUpload(id);
-        yield Buffer.from(piece.data, "base64");
-      }
-    }
-    return { id, name, size, open };
+    if (received === size) return { id, name, size };
+    const state = `${quote(name)} has ${received} of its ${size} bytes`;
+    throw new Refusal("invalid_input", `The upload ${state}. Send the rest first.`);
   });
 }
+
+/** Reading it holds a small part at a time. */
+export function openUpload(db: TenantDb, { id, name, size }: Upload): InputFile {
+  async function* open() {
+    for (let position = 0; position < size; position += PART_BYTES) {
+      const offset = position % PIECE_BYTES;
+      const [part] = await partAt(db, id, position - offset, offset);
+      if (!part) throw unknownUpload(id);
+      yield Buffer.from(part.data, "base64");
+    }
+  }
+  return { name, open };
+}
+
+export const sizeOf = (files: { size: number }[]) => files.reduce((sum, { size }) => sum + size, 0);
+
+/** Files of this much in all are read in some ten milliseconds. */
+export const areSmall = (files: { size: number }[]) => sizeOf(files) <= 32 * 1024;
 
 /** Frees the uploader's room, once the files have served. */
 export async function discardUploads(db: Transaction, ids: string[]): Promise<void> {

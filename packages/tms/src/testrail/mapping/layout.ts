@@ -84,7 +84,10 @@ export async function readLayout(client: TestRailClient, project: number) {
 
 export type Layout = Awaited<ReturnType<typeof readLayout>>;
 
+/** The part that gives a case its meaning. It is plain data. */
+export type CaseLayout = Pick<Layout, "fields" | "stepsKey" | "sharedSteps" | "priorities">;
+
 /** Writing any other key is answered with 200 and changes nothing. */
-export function fieldsOfTemplate({ fields }: Layout, template: number | null | undefined) {
+export function fieldsOfTemplate({ fields }: CaseLayout, template: number | null | undefined) {
   return fields.filter(({ templates }) => !templates || !template || templates.includes(template));
 }

@@ -5,7 +5,7 @@ import type { TheirCase } from "@proctor/db/testrail";
 import { splitList } from "@proctor/formats";
 import { applyChanges, type CaseState } from "../../cases/content.ts";
 import { customFields, partKeys, readValue } from "./fields.ts";
-import { fieldsOfTemplate, type Layout } from "./layout.ts";
+import { fieldsOfTemplate, type CaseLayout } from "./layout.ts";
 import { readStep, stepsIn } from "./steps.ts";
 import { plainText, subjectOf, unsigned } from "./text.ts";
 
@@ -14,7 +14,7 @@ export const aliasOf = (remoteId: number) => `C${remoteId}`;
 export const stateOf = (theirs: TheirCase): CaseState =>
   applyChanges({ suite: "", content: { title: "", steps: [] } }, theirs);
 
-export const sharedStepsIn = ({ stepsKey }: Layout, remote: testRail.Case) => [
+export const sharedStepsIn = ({ stepsKey }: CaseLayout, remote: testRail.Case) => [
   ...new Set(stepsIn(remote[stepsKey]).flatMap(({ shared_step_id: id }) => id ?? [])),
 ];
 
@@ -26,7 +26,7 @@ export function signatureOn(remote: testRail.Case, project: Project): string | u
 }
 
 /** Only its template's fields count: a case keeps the old ones' values when its template changes. */
-export function readCase(layout: Layout, remote: testRail.Case, suite: string): TheirCase {
+export function readCase(layout: CaseLayout, remote: testRail.Case, suite: string): TheirCase {
   const { stepsKey } = layout;
   const fields = fieldsOfTemplate(layout, remote.template_id);
   const has = (key: string) => fields.some((field) => field.key === key);

@@ -38,9 +38,7 @@ export async function pullCases(sync: Sync, layout: Layout): Promise<void> {
       testRail.testCase,
       filters,
     )) {
-      for (const cases of slices(page.items, PAGE_SIZE)) {
-        await sync.turn((turn) => mergeCases(turn, sync.job.project, layout, cases));
-      }
+      for (const cases of slices(page.items, PAGE_SIZE)) await mergeCases(sync, layout, cases);
       const reached = { basis, wholeAt, since, listing: { offset: page.offset, nextSince } };
       await sync.turn(({ db }) => bookmark.save(db, suite, reached));
     }

@@ -1,6 +1,7 @@
 import type { testRail } from "@proctor/connectors";
 import type { Project } from "@proctor/contract";
 import type { TheirCase } from "@proctor/db/testrail";
+import { defineTask } from "@proctor/guard";
 import { applyChanges, changesBetween, isSameState, type CaseState } from "../../cases/content.ts";
 import { storedContent } from "../../cases/inputs.ts";
 import { caseKeys } from "../../cases/keys.ts";
@@ -12,10 +13,12 @@ import { identityOf, readOrigins, stateDigest, storeOrigins } from "../../import
 import { suitePathProblem } from "../../suites/path.ts";
 import { caseLinksBy, linkTo, saveCaseLinks, type CaseLink } from "../case-links.ts";
 import { checkFilesLater, clearProblems, keysInDoubt, noteProblem } from "../ledger.ts";
-import type { Layout } from "../mapping/layout.ts";
+import type { CaseLayout, Layout } from "../mapping/layout.ts";
 import { aliasOf, readCase, sharedStepsIn, signatureOn, stateOf } from "../mapping/read-case.ts";
-import type { Turn } from "../sync.ts";
+import type { Sync, Turn } from "../sync.ts";
 import { followSharedSteps } from "./shared-steps.ts";
+
+const FEW_CASES = 25;
 
 interface Pair {
   remote: testRail.Case;
@@ -91,23 +94,22 @@ const isNews = ({ link, remote, theirs }: Pair) =>
   link.inConflict ||
   !isSameState(stateOf(link.theirs), stateOf(theirs));
 
-/** Takes TestRail's cases in, and marks those that changed on both sides. Safe to repeat. */
-export async function mergeCases(
-  turn: Turn,
-  project: Project,
-  layout: Layout,
-  remotes: testRail.Case[],
-) {
+interface Page {
+  project: Project;
+  layout: CaseLayout;
+  cases: { remote: testRail.Case; suite: string | undefined }[];
+}
+
+async function merge(turn: Turn, { project, layout, cases }: Page): Promise<void> {
   const { db } = turn;
   await lockCaseWriters(db);
   await clearProblems(
     db,
-    remotes.map(({ id }) => aliasOf(id)),
+    cases.map(({ remote }) => aliasOf(remote.id)),
   );
   const read = [];
-  for (const remote of remotes) {
+  for (const { remote, suite } of cases) {
     // A section newer than the layout changes it, and then the next sync lists every case.
-    const suite = layout.sections.pathOf(remote.section_id);
     if (suite === undefined) continue;
     const theirs = readCase(layout, remote, suite);
     const problem = unstorable(theirs);
@@ -162,5 +164,22 @@ export async function mergeCases(
         source: `case/${remoteId}`,
         target: caseKeys.format(caseNumber),
       })),
+  );
+}
+
+export const mergePulledCases = defineTask({
+  name: "merge_pulled_cases",
+  isSmall: ({ cases }: Page) => cases.length <= FEW_CASES,
+  run: merge,
+});
+
+/** Takes TestRail's cases in, and marks those that changed on both sides. Safe to repeat. */
+export function mergeCases(sync: Sync, whole: Layout, remotes: testRail.Case[]): Promise<void> {
+  const { project, services } = sync.job;
+  const { sections, fields, stepsKey, sharedSteps, priorities } = whole;
+  const layout = { fields, stepsKey, sharedSteps, priorities };
+  const cases = remotes.map((remote) => ({ remote, suite: sections.pathOf(remote.section_id) }));
+  return sync.turn((turn) =>
+    mergePulledCases.perform({ ...turn, services }, { project, layout, cases }),
   );
 }

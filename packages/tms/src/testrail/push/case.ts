@@ -127,7 +127,7 @@ async function update(push: CasePush, link: CaseLink): Promise<void> {
   // TestRail has no version check, so this look just before the write is all the guard there is.
   const remote = await fetch();
   const isAsAgreed = isSameState(stateOf(read(push, remote)), agreed);
-  const merge = () => sync.turn((turn) => mergeCases(turn, project, layout, [remote]));
+  const merge = () => mergeCases(sync, layout, [remote]);
   if (!isAsAgreed && !push.sentAt) return merge();
 
   const keys = changedKeys(layout, remote.template_id, { before, after: ours }, remote);
