@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { InputOf, OutputOf, Progress, RefusalCode } from "@proctor/contract";
 import { linesOf } from "@proctor/contract/lines";
+import { requestFor } from "@proctor/contract/request";
 import type { operations } from "@proctor/gateway";
 import type { Credentials } from "./credentials.ts";
 import { Refused, UsageError } from "./errors.ts";
@@ -26,11 +27,12 @@ interface CallOptions {
 export const httpFor = (url: string) =>
   url.startsWith("https:") ? import("node:https") : import("node:http");
 
-async function post(url: string, token: string, body: string): Promise<IncomingMessage> {
+async function post(url: string, token: string, input: unknown): Promise<IncomingMessage> {
   const { request } = await httpFor(url);
+  const { body, headers: ofBody } = requestFor(input);
   const headers = {
     authorization: `Bearer ${token}`,
-    "content-type": "application/json",
+    ...ofBody,
     accept: "application/x-ndjson",
     "user-agent": `proctor-cli/${version}`,
   };
@@ -53,7 +55,7 @@ export class Client {
     const path = options.level === "org" ? org : `${org}/${project}`;
     let why = "its answer was cut off";
     try {
-      const response = await post(`${url}/api/v1/${path}/${name}`, token, JSON.stringify(input));
+      const response = await post(`${url}/api/v1/${path}/${name}`, token, input);
       if (!response.headers["content-type"]?.includes("json"))
         throw new Error(`HTTP ${response.statusCode}`);
       for await (const text of linesOf(response.setEncoding("utf8"))) {

@@ -20,7 +20,7 @@ export async function sendFile(
     let offset = 0;
     do {
       const { bytesRead } = await file.read(buffer, 0, buffer.length, offset);
-      const data = buffer.toString("base64", 0, bytesRead);
+      const data = buffer.subarray(0, bytesRead);
       ({ id, received: offset } = await client.call(operation, {
         id,
         name,

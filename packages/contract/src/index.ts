@@ -7,6 +7,7 @@ export * from "./handles.ts";
 export * from "./operation.ts";
 export * from "./paging.ts";
 export * from "./proxied.ts";
+export * from "./raw-bytes.ts";
 export * from "./refusal.ts";
 export * from "./setting.ts";
 export * from "./under-way.ts";

@@ -1,4 +1,5 @@
 import type { InputOf, Operation, OutputOf, RefusalCode } from "@proctor/contract";
+import { requestFor } from "@proctor/contract/request";
 import { operations } from "@proctor/gateway";
 import { connectMcp, type Era } from "./mcp.ts";
 
@@ -44,14 +45,15 @@ export class Actor {
   post(name: string, input: unknown = {}, headers: Record<string, string> = {}): Promise<Response> {
     const { url, org, project } = this.place;
     const path = byName.get(name)?.level === "org" ? org : `${org}/${project}`;
+    const request = requestFor(input);
     return fetch(`${url}/api/v1/${path}/${name}`, {
       method: "POST",
       headers: {
         authorization: `Bearer ${this.token}`,
-        "content-type": "application/json",
+        ...request.headers,
         ...headers,
       },
-      body: JSON.stringify(input),
+      body: request.body,
     });
   }
 

@@ -1,4 +1,5 @@
 import type { RefusalCode } from "@proctor/contract";
+import { requestFor } from "@proctor/contract/request";
 import { QueryClient } from "@tanstack/react-query";
 import type { Input, Name, Output } from "./types.ts";
 
@@ -25,10 +26,11 @@ export function refusalOf({ code, detail, ...details }: Problem): Refused {
 }
 
 export async function send(path: string, body: unknown, headers = {}): Promise<Response> {
+  const request = requestFor(body);
   const response = await fetch(path, {
     method: "POST",
-    headers: { "content-type": "application/json", ...headers },
-    body: JSON.stringify(body),
+    headers: { ...request.headers, ...headers },
+    body: request.body,
   }).catch(() => undefined);
   // Whatever answers without JSON is a proxy in front of a server that is down.
   if (!response?.headers.get("content-type")?.includes("json")) {

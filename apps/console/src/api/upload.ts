@@ -3,15 +3,6 @@ import type { Input } from "./types.ts";
 /** The server takes pieces of exactly this size. */
 const PIECE_BYTES = 1024 * 1024;
 
-function base64Of(piece: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(piece);
-  });
-}
-
 /** Sends a file through `upload_file` or `upload_attachment`, and gives its id. */
 export async function upload(
   file: File,
@@ -20,7 +11,7 @@ export async function upload(
   const { name, size } = file;
   let id: string | undefined;
   for (let offset = 0; offset < size || id === undefined; offset += PIECE_BYTES) {
-    const data = await base64Of(file.slice(offset, offset + PIECE_BYTES));
+    const data = new Uint8Array(await file.slice(offset, offset + PIECE_BYTES).arrayBuffer());
     ({ id } = await send({ name, size, id, offset, data }));
   }
   return id;

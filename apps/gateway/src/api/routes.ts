@@ -2,7 +2,7 @@ import type { Caller, Refusal } from "@proctor/contract";
 import type { CallRequest } from "@proctor/guard";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Core } from "../core.ts";
-import { unreadable } from "../http/bodies.ts";
+import { acceptBytes, unreadable } from "../http/bodies.ts";
 import { cancellationOf, userAgent, type Arrival, type Entrance } from "../http/entrance.ts";
 import { problemOf, sendProblem } from "../http/problems.ts";
 import { takeOver } from "../observability/observer.ts";
@@ -64,16 +64,19 @@ export function apiRoutes(app: FastifyInstance, core: Core, entrance: Entrance):
     return refusal;
   }
 
-  for (const url of ["/api/v1/:org/:operation", "/api/v1/:org/:project/:operation"]) {
-    app.post<Route>(url, {
-      handler,
-      errorHandler: async (error, request, reply) =>
-        sendProblem(
-          reply,
-          await auditUnreadable(error, request, reply).catch((denied: unknown) => denied),
-        ),
-    });
-  }
+  app.register(async (api) => {
+    acceptBytes(api);
+    for (const url of ["/api/v1/:org/:operation", "/api/v1/:org/:project/:operation"]) {
+      api.post<Route>(url, {
+        handler,
+        errorHandler: async (error, request, reply) =>
+          sendProblem(
+            reply,
+            await auditUnreadable(error, request, reply).catch((denied: unknown) => denied),
+          ),
+      });
+    }
+  });
 
   let document: string | undefined;
   app.get("/api/openapi.json", async (_request, reply) => {

@@ -1,7 +1,10 @@
-import { Refusal } from "@proctor/contract";
+import { RawBytes, Refusal } from "@proctor/contract";
+import { freeDeadBuffers } from "@proctor/guard";
 import type { FastifyInstance } from "fastify";
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
+
+const LARGE_BODY_BYTES = 1024 * 1024;
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -16,13 +19,32 @@ export function acceptOnlyJson(app: FastifyInstance): void {
     "application/json",
     { parseAs: "buffer" },
     (_request, body: Buffer, done) => {
+      if (body.length >= LARGE_BODY_BYTES) freeDeadBuffers();
       let parsed: unknown;
       try {
         parsed = body.length === 0 ? undefined : JSON.parse(utf8.decode(body));
       } catch {
-        return done(new NotJson());
+        return done(new NotJson("The request body is not JSON in UTF-8."));
       }
       done(null, parsed);
+    },
+  );
+}
+
+/** A file's piece as it is, which costs a third of what base64 in JSON does. No form can send it. */
+export function acceptBytes(app: FastifyInstance): void {
+  app.addContentTypeParser(
+    "application/octet-stream",
+    { parseAs: "buffer" },
+    ({ headers }, body: Buffer, done) => {
+      if (body.length >= LARGE_BODY_BYTES) freeDeadBuffers();
+      let others: object;
+      try {
+        others = JSON.parse(decodeURIComponent(String(headers["proctor-input"]))) as object;
+      } catch {
+        return done(new NotJson("Proctor-Input: send the other fields as percent-encoded JSON."));
+      }
+      done(null, { ...others, data: new RawBytes(body) });
     },
   );
 }
@@ -39,9 +61,7 @@ export function unreadable(error: unknown): Refusal | undefined {
   if (statusCode === 415) {
     return new Refusal("invalid_input", "Content-Type: send the input as application/json.");
   }
-  if (error instanceof NotJson) {
-    return new Refusal("invalid_input", "The request body is not JSON in UTF-8.");
-  }
+  if (error instanceof NotJson) return new Refusal("invalid_input", error.message);
   return statusCode < 500
     ? new Refusal("invalid_input", "The request's address or a header is malformed or too long.")
     : undefined;

@@ -1,6 +1,7 @@
 import {
   defineChange,
   defineOperation,
+  RawBytes,
   Refusal,
   text,
   timestamp,
@@ -26,16 +27,23 @@ const LIFETIME_MS = 3_600_000;
 /** What one person's unused uploads may hold in one project. */
 const ROOM = { bytes: 2048 * MEGABYTE, files: 5000 };
 
+const isBase64 = (data: unknown): data is string =>
+  typeof data === "string" && data.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(data);
+const lengthInBase64 = (bytes: number) => Math.ceil(bytes / 3) * 4;
+
 export const base64 = (maxBytes: number) =>
-  z
-    .string()
-    .max(Math.ceil(maxBytes / 3) * 4)
-    .refine((data) => Buffer.from(data, "base64").toString("base64") === data, "must be base64");
+  z.string().max(lengthInBase64(maxBytes)).refine(isBase64, "must be base64");
+
+/** Its size is checked against the file's. */
+const pieceData = z
+  .unknown()
+  .refine((data) => data instanceof RawBytes || isBase64(data), "must be base64")
+  .meta({ type: "string", maxLength: lengthInBase64(PIECE_BYTES) });
 
 const pieceInput = z.strictObject({
   name: text(500),
   size: z.int().min(0).describe("Of the whole file, in bytes."),
-  data: base64(PIECE_BYTES).describe(`Base64 of the next ${PIECE_BYTES} bytes, or of the rest.`),
+  data: pieceData.describe(`Base64 of the next ${PIECE_BYTES} bytes, or of the rest.`),
   id: uploadId.optional().describe("From the first piece's answer."),
   offset: z.int().min(0).default(0),
 });
@@ -88,7 +96,7 @@ async function receive(context: WriteContext, piece: Piece) {
   const { size, offset } = piece;
   const upload = await (piece.id ? resume(context, piece.id, piece) : begin(context, piece));
   const { id, received } = upload;
-  const bytes = Buffer.from(piece.data, "base64");
+  const bytes = RawBytes.of(piece.data);
   if (offset !== received) {
     const isThisPiece = and(
       eq(uploadPieces.upload, id),

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { uploads } from "@proctor/db/uploads";
-import { newTenant } from "@proctor/testkit";
+import { newTenant, sharedGateway } from "@proctor/testkit";
 import { expect, test } from "vitest";
-import { openUploads, PIECE_BYTES } from "./store.ts";
+import { finishedUploads, openUpload, PIECE_BYTES } from "./store.ts";
 
 const bytes = randomBytes(PIECE_BYTES + 10);
 const file = { name: "report.xml", size: bytes.length };
@@ -13,8 +13,9 @@ const last = { ...file, offset: PIECE_BYTES, data: bytes.toString("base64", PIEC
 const readTwice = (tenant, actor, id) =>
   tenant.transaction(async (db) => {
     const context = { db, caller: { grant: { id: actor.id } }, now: tenant.clock.now() };
-    const [upload] = await openUploads(context, [id]);
-    return [await buffer(upload.open()), await buffer(upload.open())];
+    const [upload] = await finishedUploads(context, [id]);
+    const { open } = openUpload(db, upload);
+    return [await buffer(open()), await buffer(open())];
   });
 
 test("a CI token's pieces read back as the file, and a repeated piece changes nothing", async () => {
@@ -50,4 +51,46 @@ test.each([
   expect(
     await lead.refusal("upload_file", { name: "a", size: 3, data: "YWJj", ...fault }),
   ).toMatchObject({ code, message: expect.stringContaining(message) });
+});
+
+test("a piece sent as bytes is the same call as one in base64, and is not in the audit log", async () => {
+  const tenant = await newTenant();
+  const { lead } = tenant;
+  const named = { ...file, name: 'Prüfung 100% "✓".xml' };
+  const key = { "idempotency-key": "first" };
+  const start = { ...named, data: bytes.subarray(0, PIECE_BYTES) };
+  const { id } = await lead.call("upload_file", start, key);
+  expect(await lead.call("upload_file", { ...first, ...named }, key)).toMatchObject({
+    id,
+    replayed: true,
+  });
+  const other = await lead.refusal(
+    "upload_file",
+    { ...start, data: randomBytes(PIECE_BYTES) },
+    key,
+  );
+  expect(other.message).toContain("used with other input");
+  await lead.call("upload_file", { ...last, ...named, id, data: bytes.subarray(PIECE_BYTES) });
+  expect((await readTwice(tenant, lead, id))[0].equals(bytes)).toBe(true);
+  const { events } = await lead.call("search_audit", { tool: "upload_file" });
+  expect(events.map((event) => event.arguments.name)).toEqual(Array(4).fill(named.name));
+  expect(JSON.stringify(events).length).toBeLessThan(5_000);
+});
+
+test.each([
+  ["upload_file", { "proctor-input": "%" }, "Proctor-Input: send the other fields"],
+  ["upload_file", { "proctor-input": "7" }, "name: is required"],
+  ["upload_file", {}, "must hold 3 bytes, not 4"],
+  ["get_case", {}, 'has no field "name", "size", "data"'],
+])("bytes for %s with %o are refused, and audited", async (tool, headers, message) => {
+  const { lead } = await newTenant();
+  const piece = { name: "a", size: 3, data: Buffer.from("abcd") };
+  expect(await lead.refusal(tool, piece, headers)).toMatchObject({
+    code: "invalid_input",
+    message: expect.stringContaining(message),
+  });
+  await (await sharedGateway()).services.audit.flush();
+  expect((await lead.call("search_audit", { tool })).events).toMatchObject([
+    { outcome: "refused" },
+  ]);
 });
