@@ -21,12 +21,22 @@ export async function timeEach(
   return times;
 }
 
+function statusOf(pid: number | string | undefined) {
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  return (field: string) => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
+}
+
 /** Resident memory in MB, now and at its highest. Linux only. */
 export function memoryOf(pid: number | undefined): { now: number; peak: number } {
-  const status = readFileSync(`/proc/${pid}/status`, "utf8");
-  const megabytes = (field: string) =>
-    Math.round(Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024);
-  return { now: megabytes("VmRSS"), peak: megabytes("VmHWM") };
+  const megabytes = statusOf(pid);
+  return { now: Math.round(megabytes("VmRSS")), peak: Math.round(megabytes("VmHWM")) };
+}
+
+/** The sum of a gateway's peak and its bulk process's, with Node's own program counted once. */
+export function peakWithChildren(pid: number | undefined): number {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+  const own = children.map(statusOf).map((megabytes) => megabytes("VmHWM") - megabytes("RssFile"));
+  return Math.round(own.reduce((sum, peak) => sum + peak, memoryOf(pid).peak));
 }
 
 /** The processor time that a process has used, in milliseconds. Linux only. */

@@ -1,20 +1,9 @@
 import { newTenant, startTestGateway } from "@proctor/testkit";
 import type { Scenario } from "../harness/bench.ts";
+import { seedEvents } from "../harness/events.ts";
 import { verifyLog } from "../harness/verify-log.ts";
 
 const BURST = 50_000;
-/** What a gateway at 10,000 calls a second stores at a time. */
-const INSERT = 500;
-
-/** Reads by one agent, a millisecond apart, with ids that sort by time as real ones do. */
-const insertEvents = `
-  insert into audit_events (org_id, id, time, project, person, grant_id, grant_label, session_id,
-    client, ip, face, server, tool, tier, outcome, duration_ms, arguments, returned)
-  select $1, (lpad(to_hex(n), 12, '0') || '70008000000000000000')::uuid,
-    now() + n * interval '1 ms', 'web', 'lead@example.com', $1, 'bench', $1, 'bench/1.0.0',
-    '127.0.0.1', 'mcp', 'proctor', 'get_case', 'read', 'ok', 1.5,
-    json_build_object('key', 'TC-' || n), array['TC-' || n]
-  from generate_series($2::bigint, $2::bigint + ${INSERT - 1}) n`;
 
 async function seconds(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -33,9 +22,7 @@ export const auditChain: Scenario = {
     const total = bench.size(5_000_000, 2 * BURST);
     let lastBurst = 0;
     for (let stored = 0; stored < total; stored += BURST) {
-      for (let first = stored; first < stored + BURST; first += INSERT) {
-        await gateway.database.pool.query(insertEvents, [org.id, first]);
-      }
+      await seedEvents(gateway, org.id, stored, BURST);
       lastBurst = await seconds(() => chain.sealAll(org.id));
     }
     bench.target("Events sealed a second, at full size", BURST / lastBurst, { atLeast: 5_000 });

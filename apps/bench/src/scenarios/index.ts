@@ -1,5 +1,6 @@
 import type { Scenario } from "../harness/bench.ts";
 import { auditChain } from "./audit-chain.ts";
+import { bulkWork } from "./bulk-work.ts";
 import { cli } from "./cli.ts";
 import { draftCase } from "./draft-case.ts";
 import { consoleScreens } from "./console.ts";
@@ -21,6 +22,7 @@ export const scenarios: Scenario[] = [
   draftCase,
   importCases,
   uploadResults,
+  bulkWork,
   consoleScreens,
   auditChain,
   cli,

@@ -1,24 +1,11 @@
-import { setTimeout as pause } from "node:timers/promises";
 import { newTenant, type Actor, type TestTenant } from "@proctor/testkit";
 import autocannon from "autocannon";
 import { sql } from "drizzle-orm";
 import type { Scenario } from "../harness/bench.ts";
 import { raiseBudgets, seedCases } from "../harness/cases.ts";
-import { percentile, round, timeEach } from "../harness/measure.ts";
+import { Neighbour } from "../harness/neighbour.ts";
 
 const CALLERS = 64;
-/** A flood starts this long before the measuring, and ends after it. */
-const MARGIN_SECONDS = 2;
-const PAUSE_BETWEEN_READS_MS = 10;
-
-async function p95Of(reader: Actor, seconds: number): Promise<number> {
-  const times: number[] = [];
-  for (const end = performance.now() + seconds * 1_000; performance.now() < end;) {
-    times.push(...(await timeEach(1, () => reader.call("get_case", { key: "TC-1" }))));
-    await pause(PAUSE_BETWEEN_READS_MS);
-  }
-  return percentile(times, 0.95);
-}
 
 /**
  * Callers that call without a pause, in a thread of their own, so that the measured caller does not
@@ -54,35 +41,23 @@ export const neighbours: Scenario = {
   description: `One tenant's get_case while ${CALLERS} callers of another are stuck, or flood`,
   async run(bench) {
     const gateway = await bench.gateway();
-    const [quiet, noisy] = [await newTenant(gateway.setup), await newTenant(gateway.setup)];
-    for (const tenant of [quiet, noisy]) {
-      await seedCases(tenant, 200);
-      await raiseBudgets(tenant);
-    }
-    const reader = await quiet.agent();
-    const seconds = bench.size(8, 1);
-    const measure = () => p95Of(reader, seconds);
-
-    await measure();
-    const alone = await measure();
-    async function beside(operation: string, input: object) {
-      const [perSecond, p95] = await Promise.all([
-        flood(noisy.lead, operation, input, seconds + MARGIN_SECONDS),
-        pause(MARGIN_SECONDS * 1_000).then(measure),
-      ]);
-      return { "p95 ms": round(p95), times: round(p95 / alone), "its calls/s": perSecond };
-    }
-    const neighbours = {
-      "a flood of reads": await beside("get_case", { key: "TC-2" }),
-      "a flood of writes": await beside("create_suite", { path: "Flood > [<id>]" }),
-      "slow statements": await whileStuck(noisy, () =>
-        beside("set_policy", { approvalMinutes: 30 }),
-      ),
+    const noisy = await newTenant(gateway.setup);
+    await seedCases(noisy, 200);
+    await raiseBudgets(noisy);
+    const neighbour = await Neighbour.on(bench, gateway.setup);
+    const floodOf = (operation: string, input: object) => () =>
+      flood(noisy.lead, operation, input, bench.size(10, 2));
+    const loads = {
+      "a flood of reads": floodOf("get_case", { key: "TC-2" }),
+      "a flood of writes": floodOf("create_suite", { path: "Flood > [<id>]" }),
+      "slow statements": () => whileStuck(noisy, floodOf("set_policy", { approvalMinutes: 30 })),
     };
-    console.log(`With no neighbour at work, the p95 is ${round(alone)} ms.`);
-    console.table(neighbours);
-    for (const [neighbour, { times }] of Object.entries(neighbours)) {
-      bench.target(`Times the quiet p95, beside ${neighbour}`, times, { under: 2 });
+    const rows: Record<string, object> = {};
+    for (const [what, load] of Object.entries(loads)) {
+      const { result, figures } = await neighbour.beside(load);
+      neighbour.assertNotDoubled(what, figures);
+      rows[what] = { ...figures, "its calls/s": result };
     }
+    console.table(rows);
   },
 };
