@@ -167,3 +167,10 @@ test("beside another org, a batch waits for one turn and not for one a message",
   expect((await response.text()).match(/"result"/g)).toHaveLength(50);
   expect(take).toHaveBeenCalledOnce();
 });
+
+test("the API names a missing scope in its challenge, and no other refusal has one", async () => {
+  const reader = await (await newTenant()).agent({ scopes: ["read"] });
+  const challengeTo = async (tool) => (await reader.post(tool)).headers.get("www-authenticate");
+  expect(await challengeTo("draft_case")).toBe('Bearer error="insufficient_scope", scope="draft"');
+  expect(await challengeTo("set_policy")).toBeNull();
+});

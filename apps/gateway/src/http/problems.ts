@@ -23,6 +23,11 @@ export function sendProblem(reply: FastifyReply, error: unknown): FastifyReply {
     reply.log.error({ err: error }, "failed");
     refusal = new Failure(error);
   }
+  const { neededScope } = refusal.details;
+  if (typeof neededScope === "string") {
+    // RFC 6750.
+    reply.header("www-authenticate", `Bearer error="insufficient_scope", scope="${neededScope}"`);
+  }
   const problem = problemOf(refusal);
   return reply.code(problem.status).type("application/problem+json").send(problem);
 }

@@ -29,7 +29,11 @@ export function isAgentTool(operation: Operation): operation is ProjectOperation
   );
 }
 
-type Denial = [code: "forbidden" | "tool_disabled" | "not_found", message: string];
+type Denial = [
+  code: "forbidden" | "tool_disabled" | "not_found",
+  message: string,
+  options?: { details: { neededScope?: string } },
+];
 
 function orgDenial({ person, project }: Principal, operation: OrgOperation): Denial | undefined {
   const { name, role = "admin" } = operation;
@@ -59,6 +63,7 @@ function projectDenial(principal: Principal, operation: ProjectOperation): Denia
     return [
       "forbidden",
       `${name} needs the ${scope} scope; this token has ${held}. Ask for a wider one.`,
+      { details: { neededScope: scope } },
     ];
   }
   if (grant.tools && !grant.tools.includes(name)) {
