@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { uploads } from "@proctor/db/uploads";
 import { newTenant, sharedGateway } from "@proctor/testkit";
+import { withUpstream } from "@proctor/testkit/upstream";
 import { expect, test } from "vitest";
 import { finishedUploads, openUpload, PIECE_BYTES } from "./store.ts";
 
@@ -93,4 +94,12 @@ test.each([
   expect((await lead.call("search_audit", { tool })).events).toMatchObject([
     { outcome: "refused" },
   ]);
+});
+
+test("bytes never reach an upstream, since no check, approval or audit event would show them", async () => {
+  const { agent, server } = await withUpstream({ post: { run: () => "done" } }, { post: "read" });
+  await agent.post("up_post", { data: "as text" });
+  const answer = await agent.post("up_post", { data: Buffer.from("unseen") });
+  expect(server.calls.map((call) => call.arguments)).toEqual([{ data: "as text" }]);
+  expect(await answer.json()).toMatchObject({ code: "invalid_input" });
 });

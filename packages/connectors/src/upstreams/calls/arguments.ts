@@ -1,4 +1,4 @@
-import { Refusal, type Caller } from "@proctor/contract";
+import { RawBytes, Refusal, type Caller } from "@proctor/contract";
 import { z } from "zod";
 import type { Definition } from "../protocol/list-tools.ts";
 import { isFields, type Fields } from "../protocol/messages.ts";
@@ -20,6 +20,12 @@ function credentialsIn(input: Fields, rules: Rules): Problem[] {
   return problems;
 }
 
+/** Bytes would be sent on as base64, unseen by the other checks, by an approver and by the audit log. */
+const bytesIn = ({ data }: Fields): Problem[] =>
+  data instanceof RawBytes
+    ? [{ path: ["data"], message: "send it in a JSON body, not as bytes" }]
+    : [];
+
 function compileChecks(definition: Definition, rules: Rules) {
   const checkSchema = compileSchema(definition.inputSchema);
   if ("problem" in checkSchema) {
@@ -27,6 +33,7 @@ function compileChecks(definition: Definition, rules: Rules) {
   }
   const checkRules = compileRules(rules);
   return (input: Fields) => [
+    ...bytesIn(input),
     ...checkRules(input),
     ...checkSchema(input),
     ...credentialsIn(input, rules),
