@@ -42,18 +42,14 @@ export const exportCases = defineOutsideOperation({
     const { snapshot, changed, removed } = await context.transaction((db) =>
       snapshotCases.perform({ ...context, db }, { ...wanted, cases: caseCount }),
     );
+    const source = { snapshot, since, among: caseCount };
     return {
       format,
       cases: changed,
-      url: await linkTo(context, { kind: format, snapshot, since, cases: changed }),
+      url: await linkTo(context, { kind: format, cases: changed, ...source }),
       ...(since !== undefined && {
         removed,
-        removedUrl: await linkTo(context, {
-          kind: "removed",
-          snapshot,
-          since,
-          cases: removed,
-        }),
+        removedUrl: await linkTo(context, { kind: "removed", cases: removed, ...source }),
       }),
       expiresAt: expiryOfLinks(context.now).toISOString(),
       snapshot,

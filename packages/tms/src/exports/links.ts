@@ -12,6 +12,8 @@ export interface ExportTarget {
   since?: string;
   /** How many the file holds. */
   cases: number;
+  /** How many the project had: a snapshot may list them all. */
+  among: number;
 }
 
 export type LinkTarget =

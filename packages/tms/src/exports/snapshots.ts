@@ -5,7 +5,7 @@ import { resolveSubtrees } from "../suites/lookup.ts";
 
 /** Each person keeps their most recently used snapshots in a project. */
 const SNAPSHOTS_KEPT = 30;
-const SMALL_PROJECT = 5_000;
+export const SMALL_PROJECT = 5_000;
 
 /** The cases of an export, as lists in step with each other. */
 export interface Snapshot {

@@ -9,7 +9,7 @@ import { CASES_AT_ONCE } from "../slices.ts";
 import type { Download, DownloadContext } from "./downloads.ts";
 import type { ExportTarget } from "./links.ts";
 import { exportedCases, fieldNamesOf, namesOf } from "./records.ts";
-import { difference, readSnapshot, type PinnedCase } from "./snapshots.ts";
+import { difference, readSnapshot, SMALL_PROJECT, type PinnedCase } from "./snapshots.ts";
 
 async function* records(db: TenantDb, cases: PinnedCase[]) {
   for await (const { record } of exportedCases(db, cases, "id")) yield record;
@@ -20,7 +20,10 @@ function markdownArchive(db: TenantDb, cases: PinnedCase[]): Readable {
   const archive = pack();
   const add = (name: string, content: string) =>
     new Promise<void>((resolve, reject) => {
-      archive.entry({ name }, content, (error) => (error ? reject(error) : resolve()));
+      archive
+        .entry({ name }, content, (error) => (error ? reject(error) : resolve()))
+        // It fails when the reader leaves, which would end the process if nobody listened.
+        .on("error", reject);
     });
   async function fill() {
     for await (const { record, version } of exportedCases(db, cases, "key")) {
@@ -38,7 +41,7 @@ function markdownArchive(db: TenantDb, cases: PinnedCase[]): Readable {
 /** Written as it is read, from the versions that the export pinned. */
 export const writeExportFile = defineTask({
   name: "write_export_file",
-  isSmall: ({ cases }: ExportTarget) => cases <= CASES_AT_ONCE,
+  isSmall: ({ cases, among }: ExportTarget) => cases <= CASES_AT_ONCE && among <= SMALL_PROJECT,
   async run({ db }: { db: TenantDb }, { kind, snapshot, since }: ExportTarget): Promise<Readable> {
     const earlier = since === undefined ? undefined : await readSnapshot(db, since);
     const { changed, removed } = difference(await readSnapshot(db, snapshot), earlier);
