@@ -1,5 +1,6 @@
 import { tenantWithCases, undoRunChanges } from "@proctor/testkit";
-import { describe, expect, it } from "vitest";
+import pg from "pg";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 
 const bodies = {
   passed: "",
@@ -238,6 +239,19 @@ describe("shards, repeats and retries", () => {
     expect(await lead.call("get_run", { key: "R-1" })).toEqual(before);
     await upload({ "TC-2": "passed" }, shard);
     expect((await upload({ "TC-1": "passed" }, shard)).counts).toMatchObject({ flaky: 1 });
+  });
+
+  it("reads none of the earlier attempts into the gateway, however many tests they had", async () => {
+    const { upload } = await setUp();
+    const shard = { build: "77", shard: "1" };
+    const many = Object.fromEntries(Array.from({ length: 900 }, (_, at) => [`t${at}`, "passed"]));
+    for (const t0 of ["failed", "passed"]) await upload({ ...many, t0, t1: "failed" }, shard);
+    const rowsRead = vi.spyOn(pg.Result.prototype, "parseRow");
+    const arraysRead = vi.spyOn(pg.Result.prototype, "_parseRowAsArray");
+    onTestFinished(() => void vi.restoreAllMocks());
+    const { counts } = await upload({ t0: "passed", t1: "passed", t2: "skipped" }, shard);
+    expect(counts).toEqual({ total: 900, passed: 900, failed: 0, skipped: 0, flaky: 2 });
+    expect(rowsRead.mock.calls.length + arraysRead.mock.calls.length).toBeLessThan(900);
   });
 
   it.each([

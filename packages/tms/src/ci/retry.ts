@@ -1,7 +1,5 @@
 import type { Transaction } from "@proctor/contract";
-import { ciTests } from "@proctor/db/ci";
-import type { TestResult } from "@proctor/formats";
-import { and, eq, inArray, isNull, sql } from "drizzle-orm";
+import { onlyRow, statement } from "@proctor/db";
 
 export interface ReportPlace {
   run: number;
@@ -10,60 +8,47 @@ export interface ReportPlace {
   retries: number[];
 }
 
-const ofEarlierAttempts = ({ run, retries }: ReportPlace) =>
-  and(eq(ciTests.run, run), inArray(ciTests.report, retries));
+// A window and an upsert instead of joins, which on rows too new for statistics go quadratic.
+// Every row conflicts, so the blanks are never stored.
+const settle = statement<{ dropped: number }, [run: number, report: number, retries: number[]]>(`
+  with compared as materialized (
+    select *, min(status) filter (where report = $2) over same as latest,
+      bool_or(is_counted) over same as was_counted,
+      bool_or(is_counted and status = 'failed') over same as was_failing,
+      bool_or(report <> $2 and (status = 'failed' or flaky)) over same as ever_failed
+    from unnest($3::int[] || $2::int) attempt, lateral (
+      select report, place, identity, status, flaky, report <> $2 and retried_in is null as is_counted
+      from ci_tests where run = $1 and report = attempt offset 0) test
+    window same as (partition by identity collate "C")
+  ), judged as materialized (
+    select report, place, identity, status, flaky, latest,
+      report = $2 and status = 'passed' and ever_failed as turns_flaky,
+      case when report = $2 then status = 'skipped' and was_counted
+        when latest is not null then is_counted and latest <> 'skipped'
+        else is_counted and was_failing
+          and exists (select from compared where latest <> 'skipped' and not was_failing)
+      end as stops_counting
+    from compared
+  ), stored as (
+    insert into ci_tests (run, report, place, identity, status, flaky, retried_in, suite, name, cases)
+    select $1, report, place, identity, status, flaky or turns_flaky,
+      case when stops_counting then $2 end, '', '', '{}'
+    from judged where turns_flaky or stops_counting
+    on conflict (project_id, run, report, place) do update
+    set flaky = excluded.flaky, retried_in = excluded.retried_in
+  )
+  select count(distinct identity)::int as dropped from judged where stops_counting and latest is null`);
 
-/** What a report does to the tests of its earlier attempts, if it has any. */
-export class Retry {
-  readonly #counted = new Set<string>();
-  readonly #failing = new Set<string>();
-  readonly #everFailed = new Set<string>();
-  readonly #ran = new Set<string>();
-  #ranMoreThanFailures = false;
-
-  private constructor(private readonly place: ReportPlace) {}
-
-  static async of(db: Transaction, place: ReportPlace): Promise<Retry> {
-    const retry = new Retry(place);
-    if (place.retries.length === 0) return retry;
-    const { identity, status, flaky, retriedIn } = ciTests;
-    const tests = await db
-      .select({ identity, status, flaky, retriedIn })
-      .from(ciTests)
-      .where(ofEarlierAttempts(place));
-    for (const test of tests) {
-      const hasFailed = test.status === "failed";
-      if (hasFailed || test.flaky) retry.#everFailed.add(test.identity);
-      if (test.retriedIn !== null) continue;
-      retry.#counted.add(test.identity);
-      if (hasFailed) retry.#failing.add(test.identity);
-    }
-    return retry;
-  }
-
-  /** The test as it is recorded, or nothing: skipping a test says nothing new about it. */
-  take(test: TestResult): TestResult | [] {
-    const { identity, status } = test;
-    const wasFailing = this.#failing.delete(identity);
-    if (status === "skipped") return this.#counted.has(identity) ? [] : test;
-    if (this.#counted.has(identity)) this.#ran.add(identity);
-    this.#ranMoreThanFailures ||= !wasFailing;
-    return status === "passed" && this.#everFailed.has(identity) ? { ...test, flaky: true } : test;
-  }
-
-  /**
-   * Stops counting what the report replaces, and says how many failures it dropped by not holding
-   * them, such as a broken set-up's. A report that ran nothing, or only chosen failures, drops none.
-   */
-  async replaceEarlier(db: Transaction): Promise<number> {
-    const dropped = this.#ranMoreThanFailures ? this.#failing : new Set<string>();
-    const replaced = [...this.#ran, ...dropped];
-    if (replaced.length === 0) return 0;
-    const isReplaced = sql`${ciTests.identity} = any(${sql.param(replaced)})`;
-    await db
-      .update(ciTests)
-      .set({ retriedIn: this.place.report })
-      .where(and(ofEarlierAttempts(this.place), isNull(ciTests.retriedIn), isReplaced));
-    return dropped.size;
-  }
+/**
+ * Lets a stored report replace the tests of its earlier attempts, all within the database. A pass
+ * after a failure is flaky, and skipping a test says nothing new about it. Gives how many failures
+ * it dropped by not holding them, such as a broken set-up's. A report that ran nothing, or only
+ * chosen failures, drops none.
+ */
+export async function replaceEarlier(
+  db: Transaction,
+  { run, report, retries }: ReportPlace,
+): Promise<number> {
+  if (retries.length === 0) return 0;
+  return onlyRow(await settle(db, run, report, retries)).dropped;
 }

@@ -4,7 +4,7 @@ import { openResults, type InputFile, type TestResult } from "@proctor/formats";
 import { scrubText } from "@proctor/guard";
 import { refuseUnreadable } from "../uploads/store.ts";
 import type { Matcher } from "./matching.ts";
-import { Retry, type ReportPlace } from "./retry.ts";
+import { replaceEarlier, type ReportPlace } from "./retry.ts";
 
 /** Each batch passes through the serving process, where a larger one would hold up calls. */
 const BATCH_TESTS = 300;
@@ -60,10 +60,8 @@ export async function storeTests(
   match: Matcher,
   matched: Set<number>,
 ): Promise<number> {
-  const retry = await Retry.of(db, place);
   let count = 0;
-  for await (const batch of batchesOf(file)) {
-    const tests = batch.flatMap((test) => retry.take(test));
+  for await (const tests of batchesOf(file)) {
     const cases = await match(tests);
     const rows = tests.map(({ where, references, occurrence, ...test }, index) => ({
       place: ++count,
@@ -73,5 +71,5 @@ export async function storeTests(
     await insert(db, place.run, place.report, JSON.stringify(rows));
     for (const number of cases.flat()) matched.add(number);
   }
-  return retry.replaceEarlier(db);
+  return replaceEarlier(db, place);
 }
