@@ -6,7 +6,8 @@ import {
   upload,
   usesPostgres,
 } from "@proctor/testkit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { workbookOf } from "../../../formats/src/fixtures.ts";
 import { lockForLargeImport } from "../cases/lock.ts";
 import { importCases } from "./importer.ts";
 
@@ -70,6 +71,43 @@ describe("importing again", () => {
     expect(counts(await importRecords(lead, added))).toEqual([1, 0, 3]);
     expect(counts(await importRecords(lead, added.with(0, twin("voucher"))))).toEqual([0, 1, 3]);
   });
+
+  test.each(["jsonl", "csv"])(
+    "keeps a twin's case from a new row far above it, in %s",
+    async (ending) => {
+      const { lead } = await newTenant();
+      const twin = (description) => ({
+        title: "Pay",
+        description,
+        priority: "HIGH",
+        suite: "Cart",
+      });
+      const others = Array.from({ length: 500 }, (_, index) => ({
+        ...twin("x"),
+        title: `Other ${index}`,
+      }));
+      const asCsv = (rows) =>
+        ["Title,Description,Priority,Suite", ...rows.map((row) => Object.values(row).join())].join(
+          "\n",
+        );
+      const send = async (rows) =>
+        counts(
+          await importText(
+            lead,
+            `a.${ending}`,
+            ending === "csv" ? asCsv(rows) : jsonLines(rows.map((row) => ({ ...row, steps: [] }))),
+          ),
+        );
+      await send([twin("card"), twin("cash"), twin("cash"), ...others]);
+      const far = [...others, twin("card"), twin("cash")];
+      expect(await send([twin("cheque"), twin("voucher"), ...far])).toEqual([1, 1, 502]);
+      expect((await exportRecords(lead)).slice(0, 3).map((one) => one.description)).toEqual([
+        "card",
+        "cash",
+        "cheque",
+      ]);
+    },
+  );
 
   test.each([0, 500])("finds cases without ids beside %i more, wherever they are", async (more) => {
     const { lead } = await newTenant();
@@ -271,4 +309,14 @@ test("new words join the vocabulary, and agents' schemas stay small", async () =
   const { properties } = tools.find(({ name }) => name === "draft_case").inputSchema;
   expect(Object.keys(properties.fields.properties)).toEqual(["Minutes"]);
   await lead.call("update_case", { key: "TC-1", expectedVersion: 1, fields: { Team: "Green" } });
+});
+
+test("a small workbook, which may unpack to megabytes, is not read in the gateway", async () => {
+  const { lead, gateway } = await newTenant();
+  const rows = ["Title", "Pay"].map((text) => `<row><c t="str"><v>${text}</v></c></row>`);
+  const tasks = vi.spyOn(gateway.services.bulk, "run");
+  onTestFinished(() => tasks.mockRestore());
+  const report = await importText(lead, "a.XLSX", workbookOf({ Cart: rows.join("") }));
+  expect(report).toMatchObject({ created: 1 });
+  expect(tasks).toHaveBeenCalledOnce();
 });

@@ -1,7 +1,6 @@
 import { Refusal } from "@proctor/contract";
 import { takeNumbers } from "@proctor/db";
 import type { TaskContext } from "@proctor/guard";
-import { contentOf } from "../cases/content.ts";
 import { caseKeys } from "../cases/keys.ts";
 import { lockCaseWriters, lockForLargeImport } from "../cases/lock.ts";
 import { readCases, type StoredCase } from "../cases/read.ts";
@@ -13,7 +12,7 @@ import { Matcher, type Incoming, type Matched } from "./matching.ts";
 import { readOrigins, sourceOf, stateDigest, storeOrigins, type Origin } from "./origins.ts";
 import { RenumberingGuard } from "./renumbering.ts";
 import { Notices, type ImportReport } from "./report.ts";
-import { keptNumber, survey, type CaseSource, type Survey } from "./source.ts";
+import { isExact, keptNumber, stateOf, survey, type CaseSource, type Survey } from "./source.ts";
 import { withUnsaid } from "./unsaid.ts";
 import { GrowingVocabulary } from "./vocabulary.ts";
 
@@ -50,7 +49,7 @@ class Import {
     let characters = 0;
     for (const source of sources) {
       const file = await source.open();
-      const exact = file.format === "jsonl";
+      const exact = isExact(file);
       let hasCases = false;
       for await (const entry of file.entries()) {
         if (entry.kind !== "case") {
@@ -58,9 +57,8 @@ class Import {
           continue;
         }
         hasCases = true;
-        const record = exact ? entry.record : this.vocabulary.translate(entry.record);
-        const { id, aliases = [], suite } = record;
-        const state = { suite, content: contentOf(record) };
+        const { id, aliases = [], suite } = entry.record;
+        const state = stateOf(entry.record, file, this.vocabulary);
         batch.push({
           suite,
           content: state.content,
@@ -174,7 +172,10 @@ export async function importCases(
   options: ImportOptions,
 ): Promise<ImportReport> {
   const { db, progress } = context;
-  const surveyed = await survey(sources, (done) => progress({ done, message: "Checking cases" }));
+  const words = new GrowingVocabulary(context.project, new Notices());
+  const surveyed = await survey(sources, words, (done) =>
+    progress({ done, message: "Checking cases" }),
+  );
   await (surveyed.total > LARGE_IMPORT ? lockForLargeImport : lockCaseWriters)(db);
   // A dry run does the real work and takes it back, so that it cannot disagree with an import.
   if (options.dryRun) await db.$client.query({ text: "savepoint dry_run" });

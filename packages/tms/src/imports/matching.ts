@@ -140,7 +140,7 @@ export class Matcher {
     // Reading every case once costs less than a search for each of many batches.
     const namesakes = (this.#namesakes ??= await Namesakes.load(
       this.db,
-      (id) => this.survey.ids.has(id),
+      this.survey,
       isOnlyBatch ? records : undefined,
     ));
     const pairBy = (digestOf: (record: Matched) => string) =>

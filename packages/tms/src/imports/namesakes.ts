@@ -2,6 +2,7 @@ import type { TenantDb } from "@proctor/contract";
 import { statement } from "@proctor/db";
 import type { Matched } from "./matching.ts";
 import { identityOf, identitySql } from "./origins.ts";
+import type { Survey } from "./source.ts";
 
 interface Named {
   number: number;
@@ -50,17 +51,36 @@ const candidatesFor = (db: TenantDb, records: Matched[]) =>
 /** Narrows an identity to the cases that one file wrote. */
 export const fromFile = (file: string, identity: string) => `${identity} ${file}`;
 
+/** The cases that unchanged records will take, in whichever batch those come. */
+function keptForUnchanged(cases: Named[], { nameless }: Survey): Set<number> {
+  const kept = new Set<number>();
+  const taken = new Map<string, number>();
+  for (const { number, state } of cases.toReversed()) {
+    if (state === null) continue;
+    const count = taken.get(state) ?? 0;
+    if (count >= (nameless.get(state) ?? 0)) continue;
+    taken.set(state, count + 1);
+    kept.add(number);
+  }
+  return kept;
+}
+
 /** Finds the cases of records that have no usable id. Twins are handed out oldest first. */
 export class Namesakes {
   /** Newest first, so that taking one is a pop. */
   readonly #numbers = new Map<string, number[]>();
 
   /** For any record, or `only` for some. Leaves out the cases that others will ask for by id. */
-  static async load(db: TenantDb, isAskedFor: (id: string) => boolean, only?: Matched[]) {
+  static async load(db: TenantDb, survey: Survey, only?: Matched[]) {
     const namesakes = new Namesakes();
-    const cases = await (only ? candidatesFor(db, only) : everyCase(db));
-    for (const { number, name, id, file, identity, state } of cases) {
-      if (id !== null && isAskedFor(id)) continue;
+    const found = await (only ? candidatesFor(db, only) : everyCase(db));
+    const cases = found.filter(({ id }) => id === null || !survey.ids.has(id));
+    const kept = keptForUnchanged(cases, survey);
+    for (const { number, name, file, identity, state } of cases) {
+      if (state !== null && kept.has(number)) {
+        namesakes.#add(state, number);
+        continue;
+      }
       for (const key of new Set([name, identity, state])) {
         if (key !== null) namesakes.#add(key, number);
       }

@@ -2,9 +2,12 @@ import { quote, Refusal } from "@proctor/contract";
 import { describeWhere, type CaseFile, type CaseRecord, type Where } from "@proctor/formats";
 import { validate } from "@proctor/guard";
 import { z } from "zod";
+import { contentOf, type CaseState } from "../cases/content.ts";
 import { label, storedContent } from "../cases/inputs.ts";
 import { caseKeys } from "../cases/keys.ts";
 import { suitePath } from "../suites/path.ts";
+import { stateDigest } from "./origins.ts";
+import type { GrowingVocabulary } from "./vocabulary.ts";
 
 /** A file is read twice, and opened anew each time so that only one workbook is in memory. */
 export interface CaseSource {
@@ -32,9 +35,26 @@ export function keptNumber(id: string | undefined): number | undefined {
 /** Every sheet and every project has a case `7`, `1.2` or `TC-7`, so such an id proves nothing. */
 export const isCommonId = (id: string) => /^(tc|test)?[-_ #]?\d+(\.\d+)*$/i.test(id);
 
+/** Proctor's own format is taken as written. Others are matched to the project's spelling. */
+export const isExact = ({ format }: CaseFile) => format === "jsonl";
+
+/** The form in which a record would be stored. */
+export function stateOf(
+  record: CaseRecord,
+  file: CaseFile,
+  vocabulary: GrowingVocabulary,
+): CaseState {
+  return {
+    suite: record.suite,
+    content: contentOf(isExact(file) ? record : vocabulary.translate(record)),
+  };
+}
+
 export interface Survey {
   total: number;
   ids: Map<string, Where>;
+  /** By the digest of a state, how many records have it and no id or alias. */
+  nameless: Map<string, number>;
   highestKeptNumber: number;
 }
 
@@ -63,12 +83,14 @@ function assertAtMost(what: keyof typeof MOST, count: number): void {
 /** Reads everything once, so that a broken file is refused before any other writer has to wait. */
 export async function survey(
   sources: CaseSource[],
+  vocabulary: GrowingVocabulary,
   onProgress: (done: number) => void,
 ): Promise<Survey> {
-  const found: Survey = { total: 0, ids: new Map(), highestKeptNumber: 0 };
+  const found: Survey = { total: 0, ids: new Map(), nameless: new Map(), highestKeptNumber: 0 };
   let nameCount = 0;
   for (const source of sources) {
-    for await (const entry of (await source.open()).entries()) {
+    const file = await source.open();
+    for await (const entry of file.entries()) {
       if (entry.kind !== "case") continue;
       const { record, where } = entry;
       assertStorable(record, where);
@@ -78,6 +100,10 @@ export async function survey(
       assertAtMost("ids and aliases", (nameCount += names.length));
       const numbers = names.map((name) => keptNumber(name) ?? 0);
       found.highestKeptNumber = Math.max(found.highestKeptNumber, ...numbers);
+      if (names.length === 0) {
+        const digest = stateDigest(stateOf(record, file, vocabulary));
+        found.nameless.set(digest, (found.nameless.get(digest) ?? 0) + 1);
+      }
       if (record.id === undefined) continue;
       const first = found.ids.get(record.id);
       if (first && !isCommonId(record.id)) {

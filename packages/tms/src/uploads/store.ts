@@ -74,8 +74,9 @@ export function openUpload(db: TenantDb, { id, name, size }: Upload): InputFile 
 
 export const sizeOf = (files: { size: number }[]) => files.reduce((sum, { size }) => sum + size, 0);
 
-/** Files of this much in all are read in some ten milliseconds. */
-export const areSmall = (files: { size: number }[]) => sizeOf(files) <= 32 * 1024;
+/** Files of this much in all are read in some ten milliseconds. A workbook unpacks to far more. */
+export const areSmall = (files: { name: string; size: number }[]) =>
+  sizeOf(files) <= 32 * 1024 && !files.some(({ name }) => /\.xls[xm]$/i.test(name));
 
 /** Frees the uploader's room, once the files have served. */
 export async function discardUploads(db: Transaction, ids: string[]): Promise<void> {
