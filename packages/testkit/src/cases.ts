@@ -3,7 +3,7 @@ import { newTenant, type TestTenant } from "./tenant.ts";
 
 type CaseWrite = Parameters<typeof saveCases>[1][number];
 
-function asLead({ lead, clock }: TestTenant) {
+export function asLead({ lead, clock }: TestTenant) {
   const author = {
     personId: lead.person.id,
     via: "person" as const,

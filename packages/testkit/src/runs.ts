@@ -4,6 +4,7 @@ import { sessions } from "@proctor/db/sessions";
 import { saveCases } from "@proctor/tms";
 import { eq } from "drizzle-orm";
 import type { Actor } from "./actor.ts";
+import { asLead } from "./cases.ts";
 import { newTenant, type TestTenant } from "./tenant.ts";
 
 export type CaseSeed = Partial<CaseContent> & { suite?: string; aliases?: string[] };
@@ -13,16 +14,6 @@ export function stepsOf(count: number, expected = "The page shows it") {
     action: `Do thing ${index + 1}`,
     expected,
   }));
-}
-
-function asLead({ lead, clock }: TestTenant) {
-  const author = {
-    personId: lead.person.id,
-    via: "person" as const,
-    sessionId: null,
-    client: null,
-  };
-  return { author, now: clock.now() };
 }
 
 /** A tenant whose cases are TC-1 onwards: by default of three steps, in the suite Checkout. */

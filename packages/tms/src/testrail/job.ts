@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { TestRailError } from "@proctor/connectors";
-import { Refusal, type Transaction } from "@proctor/contract";
+import { Refusal } from "@proctor/contract";
 import { onlyRow } from "@proctor/db";
 import { people } from "@proctor/db/identity";
 import { testRailConnections as connections } from "@proctor/db/testrail";
 import { defineJob, type ProjectJobContext } from "@proctor/guard";
 import { eq } from "drizzle-orm";
-import { keyPurpose, testRailSetting, type Connection } from "./connection.ts";
+import { keyPurpose, lockConnection, testRailSetting, type Connection } from "./connection.ts";
 import { readLayout } from "./mapping/layout.ts";
 import { pullAttachments } from "./pull/attachments.ts";
 import { pullCases } from "./pull/cases.ts";
@@ -33,13 +33,12 @@ const phases = {
 };
 
 const after = (now: Date, ms: number) => new Date(now.getTime() + ms);
-const lockConnection = (db: Transaction) => db.select().from(connections).for("update");
 
 /** Nothing, unless a sync is due and no other process holds it. */
 function claim(job: ProjectJobContext): Promise<Sync | undefined> {
   const { now, services, project } = job;
   return job.transaction(async (db) => {
-    const [found] = await lockConnection(db);
+    const found = await lockConnection(db);
     if (!found?.sealedKey || !found.dueAt) return undefined;
     if ([found.dueAt, found.notBefore, found.leaseUntil].some((time) => time && time > now)) {
       return undefined;
@@ -76,7 +75,7 @@ function failed({ now }: Sync, error: unknown): Partial<Connection> {
 function release(sync: Sync, ending: Partial<Connection>): Promise<void> {
   const { lease, revision, dueAt } = sync.connection;
   return sync.job.transaction(async (db) => {
-    const [current] = await lockConnection(db);
+    const current = await lockConnection(db);
     if (current?.lease !== lease) return;
     const wasAskedAgain = current.revision !== revision || Number(current.dueAt) !== Number(dueAt);
     const next = wasAskedAgain ? { ...ending, dueAt: current.dueAt } : ending;
