@@ -8,8 +8,8 @@ import { weighEvidence, type Subject } from "./evidence.ts";
 import { gatherFindings } from "./findings.ts";
 
 const MAX_RESULTS = 200_000;
-/** This many take a few milliseconds to gather, or to write as a page. */
-export const FEW_RESULTS = 1_000;
+/** This many take no longer to gather, or to write as a page, than other large calls do. */
+export const FEW_RESULTS = 5_000;
 
 interface Wanted {
   subject: Subject;
