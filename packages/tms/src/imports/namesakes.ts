@@ -34,7 +34,9 @@ const candidates = statement<Named, [suites: string[], titles: string[], digests
       select case_number as wanted from case_versions
       where suite = suites.number and content->>'title' = any($2) offset 0) titled
     where path = any($1)
-    union select case_number from case_imports where identity = any($3) or state = any($3)
+    union select case_number from unnest($3::text[]) as digest, lateral (
+      select case_number from case_imports where identity = digest
+      union all select case_number from case_imports where state = digest offset 0) written
   ) found cross join lateral (select * from cases where number = wanted limit 1) cases`),
 );
 
