@@ -7,7 +7,7 @@ import {
   usesPostgres,
 } from "@proctor/testkit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { workbookOf } from "../../../formats/src/fixtures.ts";
+import { workbookOf } from "@proctor/formats/fixtures";
 import { lockForLargeImport } from "../cases/lock.ts";
 import { importCases } from "./importer.ts";
 
