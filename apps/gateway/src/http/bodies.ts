@@ -31,7 +31,7 @@ export function acceptOnlyJson(app: FastifyInstance): void {
   );
 }
 
-/** A file's piece as it is, which costs a third of what base64 in JSON does. No form can send it. */
+/** A file's piece as it is, since parsing it as base64 in JSON holds up other calls. No form can send it. */
 export function acceptBytes(app: FastifyInstance): void {
   app.addContentTypeParser(
     "application/octet-stream",
